@@ -1,0 +1,9 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+tilesweep_layer(kernels USES cost_model)
+target_link_libraries(tilesweep_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+
+# Device source is compiled at run time. An operation's host code is embedded too, for its kernel hash.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS *.cuh *.hpp *.cpp)
+list(FILTER embedded EXCLUDE REGEX "/kernels/(backends/.*|[^/]*)pp$")
+tilesweep_embed(tilesweep_kernels kernel_sources ${embedded})

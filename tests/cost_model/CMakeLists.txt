@@ -1,0 +1,1 @@
+tilesweep_test(cost_model tilesweep_cost_model)

@@ -1,0 +1,1 @@
+tilesweep_layer(tuner USES kernels)
