@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED GLOBAL)
 
 tilesweep_layer(cost_model)
-target_link_libraries(tilesweep_cost_model PUBLIC fmt::fmt)
+# Header-only, so that the binaries can be copied to a node that has no packages.
+target_link_libraries(tilesweep_cost_model PUBLIC fmt::fmt-header-only)
