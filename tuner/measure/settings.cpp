@@ -1,0 +1,13 @@
+#include "tilesweep/tuner/measure/settings.hpp"
+
+#include <fmt/core.h>
+
+namespace tilesweep {
+
+std::string TimingSettings::text() const {
+  return fmt::format("cache={} screening_samples={} finalist_samples={} finalists={} cache_multiple={}",
+                     cache_mode_names.at(static_cast<std::size_t>(cache)), screening_samples,
+                     finalist_samples, finalists, cache_multiple);
+}
+
+}  // namespace tilesweep
