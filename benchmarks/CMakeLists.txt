@@ -1,0 +1,14 @@
+find_package(benchmark REQUIRED)
+
+# Each NAME.cpp is the program build/benchmarks/NAME_benchmark. It may define main().
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  string(REGEX REPLACE "_benchmark$" "" name ${name})
+  add_executable(${name}_benchmark ${program})
+  target_link_libraries(${name}_benchmark PRIVATE tilesweep::tilesweep benchmark::benchmark_main)
+  if(TILESWEEP_TOOLS)
+    target_link_libraries(${name}_benchmark PRIVATE $<TARGET_NAME_IF_EXISTS:tilesweep_sweeps>
+                                                    $<TARGET_NAME_IF_EXISTS:tilesweep_db>)
+  endif()
+endforeach()

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tilesweep/kernels/operation.hpp"
+#include "tilesweep/tuner/features.hpp"
 
 namespace tilesweep {
 
@@ -13,6 +14,7 @@ enum class Intent { throughput, latency };
 struct RegisteredOperation {
   const Operation& operation;
   Blueprint (*intent)(Intent, const Problem&, const Hardware&);
+  DerivedFeatures features{};
 };
 
 std::span<const RegisteredOperation> operations();
