@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "tilesweep/cost_model/conv_transpose2d.hpp"
 #include "tilesweep/cost_model/resize.hpp"
 #include "tilesweep/tuner/operations.hpp"
 #include "tilesweep/tuner/selector.hpp"

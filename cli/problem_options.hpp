@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "command.hpp"
+
+namespace tilesweep::cli {
+
+/// Adds PROBLEM, as one quoted argument or as separate words, and joins them into `text`.
+inline void add_problem(CLI::App& app, std::string& text) {
+  app.add_option_function<std::vector<std::string>>(
+         "PROBLEM", [&text](const auto& words) { text = fmt::format("{}", fmt::join(words, " ")); },
+         "An operation and its key=value words")
+      ->required();
+}
+
+/// The options of a subcommand that runs one problem on one device.
+struct LaunchOptions {
+  std::string problem;
+  std::string device;
+  std::string strategy;
+
+  void add_to(CLI::App& app) {
+    add_problem(app, problem);
+    app.add_option("--device", device, "cpu, cuda:N or hip:N; by default the first GPU, else the CPU");
+    app.add_option("--strategy", strategy,
+                   "table (the default), throughput, latency, autotune, or a blueprint's key=value words");
+  }
+};
+
+}  // namespace tilesweep::cli

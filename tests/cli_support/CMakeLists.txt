@@ -1,0 +1,5 @@
+add_library(tilesweep_cli_support STATIC run_command.cpp)
+target_include_directories(tilesweep_cli_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(tilesweep_cli_support PRIVATE -O0)
+target_link_libraries(tilesweep_cli_support PUBLIC tilesweep_cost_model)
+add_dependencies(tilesweep_cli_support tilesweep_cli)
