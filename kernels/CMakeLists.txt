@@ -1,6 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-tilesweep_layer(kernels USES cost_model)
+tilesweep_layer(kernels USES cost_model EXCLUDE "/kernels/backends/(cuda/|hip/|cublaslt)")
+include(backends/backends.cmake)
 target_link_libraries(tilesweep_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 # Device source is compiled at run time. An operation's host code is embedded too, for its kernel hash.
