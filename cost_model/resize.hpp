@@ -25,7 +25,7 @@ struct ResizeProblem {
 
   static constexpr Rule extent_rule{.most = 1 << 26, .required = true};
   /// The most elements in one row as it lies in memory, and the most images (n, or n·c in NCHW).
-  static constexpr std::int64_t max_row_elements = 1 << 30;
+  static constexpr std::int64_t max_row_elements = 1 << 29;
   static constexpr std::int64_t max_images = 1 << 30;
 
   static void fields(auto& self, auto&& key) {

@@ -8,3 +8,6 @@ target_link_libraries(tilesweep_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LI
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS *.cuh *.hpp *.cpp)
 list(FILTER embedded EXCLUDE REGEX "/kernels/(backends/.*|[^/]*)pp$")
 tilesweep_embed(tilesweep_kernels kernel_sources ${embedded})
+
+# The selects in these row loops vectorise only where comparisons cannot trap.
+set_source_files_properties(resize/cpu_rows.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

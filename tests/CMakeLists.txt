@@ -16,6 +16,15 @@ function(tilesweep_test name)
                        DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# tilesweep_emulate(TARGET FILE...) compiles files that include "support/emulated_kernel.hpp" and then
+# device source, under AddressSanitizer and UBSan. The CUDA driver does not start under AddressSanitizer,
+# so GPU tests need a program of their own.
+function(tilesweep_emulate target)
+  set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O1;-g1;-fno-strict-aliasing;${sanitize}")
+  target_link_options(${target} PRIVATE ${sanitize})
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -1,0 +1,131 @@
+// The horizontal pass, which every schedule and both directions share.
+#pragma once
+
+#include "tilesweep/kernels/resize/device/source.cuh"
+
+namespace tilesweep::device::resize {
+
+#define TS_LOAD_WORDS words_in(config.load_width* size_of(config.dtype))
+#define TS_ROW_WORDS (TS_BLOCKS * config.loads * TS_LOAD_WORDS)
+#define TS_WINDOW_VALUES (TS_BLOCKS * config.window * config.lanes)
+#define TS_BLOCK_WEIGHTS ((config.pixels * config.pixel_weights + 3) / 4 * 4)
+
+/// Where a block's window lies in a source row, in elements.
+struct Block {
+  int start;
+  int limit;  ///< With `masked`, nothing is loaded from here on.
+  int entry;  ///< In the column table.
+};
+
+/// What a unit knows for all its rows.
+struct Unit {
+  Place place;
+  Source source;
+  const Block* blocks;
+  const float* weights;
+};
+
+TS_DEVICE Block find_block(const Params& p, const Place& place, int block) {
+  const int run = least(place.run + block / config.run_blocks * p.span.value, p.row_runs - 1);
+  const u32 element = run_start(run) + block % config.run_blocks;
+  const int group = config.run_blocks > 1 ? static_cast<int>(element / config.channels) : run;
+  const int channel = config.run_blocks > 1 ? static_cast<int>(element % config.channels) : place.channel;
+  const int pixel = group * config.pixels;
+  const int limit = config.periodic ? p.source_width : clamped(p.column_end.at(pixel), 0, p.source_width);
+  const int entry = least(group, p.regular_first) + greatest(group - p.regular_end + 1, 0);
+  return {window_start(p, pixel) * config.channels + channel - config.load_pad, limit * config.channels,
+          config.periodic ? entry : group};
+}
+
+TS_DEVICE void load_weights(const Params& p, const Block& block, float* weights) {
+  const int count = config.pixels * config.pixel_weights;
+  const int width = weight_vector_words(count);
+  TS_UNROLL
+  for (int first = 0; first < count; first += width) {
+    u32 words[4];
+    load_words(width * 4, p.column_table + (i64{first / width} * p.column_entries + block.entry) * width,
+               words);
+    TS_UNROLL
+    for (int i = 0; i < width; ++i) weights[first + i] = float_of(words[i]);
+  }
+}
+
+/// Loads one source row's windows. Words that are masked keep their value, so they must start as zero.
+TS_DEVICE void load_row(const Unit& unit, int y, u32* raw) {
+  const u8* const row = unit.source.row(unit.place, y);
+  TS_UNROLL
+  for (int b = 0; b < TS_BLOCKS; ++b) {
+    const Block& block = unit.blocks[b];
+    const i64 window = i64{block.start - unit.source.first_element} * element_size();
+    TS_UNROLL
+    for (int load = 0; load < config.loads; ++load) {
+      const Offset offset = Offset::of(load * config.load_width);
+      const bool inside = static_cast<u32>(block.start + offset.in_row) < static_cast<u32>(block.limit);
+      if ((config.masked && !inside) || !lane_exists(unit.place, offset.lane)) continue;
+      load_words(config.load_width * element_size(), row + window + offset.bytes(unit.source.image_bytes),
+                 raw + (b * config.loads + load) * TS_LOAD_WORDS);
+    }
+  }
+}
+
+/// Asks for a row that will be loaded later, if the cube reads it.
+TS_DEVICE void prefetch_row(const Params& p, const Unit& unit, int y) {
+  if (config.staged || y > unit.place.source_last) return;
+  TS_UNROLL
+  for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
+    const int middle = unit.blocks[b].start + config.load_pad + config.window / 2 * config.channels;
+    prefetch(unit.source.row(unit.place, y) +
+             i64{clamped(middle, 0, p.source_width * config.channels - 1)} * element_size());
+  }
+}
+
+/// Unpacks a loaded row as [block][window pixel][lane]. With `copies`, the floats only carry bits.
+TS_DEVICE void unpack_row(const u32* raw, float* window) {
+  const int block_values = config.window * config.lanes;
+  TS_UNROLL
+  for (int i = 0; i < TS_WINDOW_VALUES; ++i) {
+    const int index = config.load_pad + i % block_values;
+    const int load = i / block_values * config.loads + index / config.load_width;
+    const u32 bits = element_bits(config.dtype, raw + load * TS_LOAD_WORDS, index % config.load_width);
+    window[i] = config.copies ? float_of(bits) : decode(config.dtype, bits);
+  }
+}
+
+template <bool skip_zeros>
+TS_DEVICE void weigh_window(const Unit& unit, const float* window, float* values) {
+  TS_UNROLL
+  for (int i = 0; i < TS_VALUES; ++i) {
+    const int lane = i % config.lanes;
+    const int pixel = i / config.lanes % config.pixels;
+    const int block = i / config.lanes / config.pixels;
+    const int first = (pixel * config.phase.step + config.phase.first) / config.phase.denominator;
+    const int end = (pixel * config.phase.step + config.phase.end) / config.phase.denominator;
+    const float* const weights = unit.weights + block * TS_BLOCK_WEIGHTS + pixel * config.pixel_weights;
+    float sum = 0;
+    TS_UNROLL
+    for (int tap = 0; tap < config.pixel_weights; ++tap) {
+      if (first + tap >= end) continue;
+      const float value = window[(block * config.window + first + tap) * config.lanes + lane];
+      if (config.copies) {
+        sum = value;
+      } else if (!skip_zeros || weights[tap] != 0) {
+        sum += weights[tap] * value;
+      }
+    }
+    values[i] = sum;
+  }
+}
+
+/// From an unpacked row to the unit's values.
+TS_DEVICE void filter_row(const Unit& unit, const float* window, float* values) {
+  weigh_window<false>(unit, window, values);
+  if (config.masked || config.copies) return;
+  // A shifted or shared window holds pixels that an output does not read, under zero weights. Only a NaN
+  // or an infinity there can show, and it shows as a NaN, so the careful sum is rarely needed.
+  bool suspect = false;
+  TS_UNROLL
+  for (int i = 0; i < TS_VALUES; ++i) suspect |= values[i] != values[i];
+  if (suspect) weigh_window<true>(unit, window, values);
+}
+
+}  // namespace tilesweep::device::resize

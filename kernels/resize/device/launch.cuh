@@ -1,0 +1,124 @@
+// What the host tells the resize kernel.
+//
+// An image is rows of interleaved channels; NCHW is n·c images of one channel. A unit owns a few runs of
+// a row, and goes down the rows of its cube. A run is one or more blocks, and a block is neighbouring
+// pixels times lanes (channels, or images), computed from one window of source pixels.
+#pragma once
+
+#include "tilesweep/kernels/device/divisor.cuh"
+
+namespace tilesweep::device::resize {
+
+/// A staircase in fixed point. 64 bits of fraction, rounded up, are exact for every index below 2^31.
+struct Line {
+  int step;
+  int offset;
+  u64 step_fraction;
+  u64 offset_fraction;
+
+  TS_DEVICE int at(int index) const {
+    const u32 count = index;
+    const u64 low = u64{count} * static_cast<u32>(step_fraction) + static_cast<u32>(offset_fraction);
+    const u64 high =
+        u64{count} * static_cast<u32>(step_fraction >> 32) + (offset_fraction >> 32) + (low >> 32);
+    return index * step + offset + static_cast<int>(high >> 32);
+  }
+};
+
+constexpr int walk_forward = 0;
+constexpr int walk_backward = 1;
+constexpr int direct = 2;
+constexpr int loop = 3;
+
+struct Config {
+  int dtype;
+  int schedule;
+  int staged;      ///< The window is read from shared memory.
+  int copies;      ///< Forward nearest: bits are moved, and there are no weights.
+  int channels;    ///< Interleaved in a row.
+  int runs;        ///< Of a unit.
+  int run_blocks;  ///< Above 1, a run is that many neighbouring elements, each a block of its own.
+  int pixels;      ///< Of a block.
+  int lanes;       ///< Of a block.
+  int planar;      ///< Lanes are images.
+  int overhang;    ///< The last block has too few lanes.
+  int window;      ///< Source pixels of a block; 1 in the loop schedule, which takes them in turn.
+  int masked;      ///< A window may leave the row, and is zero there. Otherwise it is shifted inside.
+  int periodic;    ///< Every block lies alike over its window, as `phase` says.
+  /// Pixel g reads window pixels from (g·step + first) / denominator to before (g·step + end) / denominator.
+  struct {
+    int step, first, end, denominator;
+  } phase;
+  int pixel_weights;  ///< In the column table, for each pixel of a block.
+  int load_pad;       ///< Elements that are loaded before the window, for alignment.
+  int load_width;     ///< Elements in one load.
+  int loads;          ///< Of a block in one row.
+  int store_width;    ///< Elements in one store.
+  int row_taps;       ///< Weights in an entry of the row table.
+  int row_padding;    ///< Some of them are zeros for rows that the written row does not read.
+  int ahead;          ///< Rows whose loads are in flight together.
+};
+
+/// Words in an entry of the row table: the weights, then the first source row of the next entry.
+TS_DEVICE constexpr int row_entry_words(int taps) { return taps == 1 ? 2 : (taps + 4) / 4 * 4; }
+
+/// The column table is [vector][entry][weight], so that neighbouring units load neighbouring vectors.
+TS_DEVICE constexpr int weight_vector_words(int weights) { return weights < 3 ? weights : 4; }
+
+/// The copy of a cube's window in shared memory. Its strides equal those of the input modulo 16, so that
+/// aligned chunks can be copied whatever the alignment of a row.
+struct Stage {
+  Divisor chunks;  ///< 16-byte chunks of a piece.
+  Divisor pieces;  ///< Of an image: its rows, or 1 where they are whole and so adjoin.
+  int whole_rows;
+  int width;  ///< Elements of a row.
+  u32 row_bytes;
+  u32 image_bytes;
+  u32 start;  ///< Bytes of shared memory that come before it.
+};
+
+struct Params {
+  const u8* input;
+  u8* output;
+  const float* column_table;
+  const u32* row_table;
+
+  i64 source_image_bytes;
+  i64 written_image_bytes;
+  int images;
+  int source_rows;
+  int written_rows;
+  int source_width;
+  int written_width;
+
+  /// The digits of a cube's index, lowest first; what remains counts groups of images.
+  Divisor slices;
+  Divisor tiles;
+  Divisor row_blocks;
+  /// The digits of a unit's index; what remains counts up to `depth` images, or blocks of images.
+  Divisor slice_blocks;
+  Divisor span;
+  int depth;
+  int rows;
+  int row_runs;
+  int prefetch;
+
+  Line column_first;
+  Line column_end;
+  Line row_first;
+  Line row_end;
+  /// The first tap of each output row, in the forward direction.
+  Line row_tap;
+
+  /// Blocks from `regular_first` to before `regular_end` share one entry of the column table.
+  int regular_first;
+  int regular_end;
+  int column_entries;
+  /// For the loop schedule.
+  int column_taps;
+  int row_taps;
+
+  Stage stage;
+};
+
+}  // namespace tilesweep::device::resize

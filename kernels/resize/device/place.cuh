@@ -1,0 +1,127 @@
+// Which part of the output a cube and a unit own.
+#pragma once
+
+#include "tilesweep/kernels/device/elements.cuh"
+#include "tilesweep/kernels/resize/device/launch.cuh"
+
+namespace tilesweep::device::resize {
+
+TS_CONFIG(Config);
+
+#define TS_BLOCKS (config.runs * config.run_blocks)
+#define TS_VALUES (TS_BLOCKS * config.pixels * config.lanes)
+
+TS_DEVICE int element_size() { return size_of(config.dtype); }
+TS_DEVICE int images_in_block() { return config.planar ? config.lanes : 1; }
+
+/// Coordinates are clamped into the tensor, so that an idle unit can load like any other.
+struct Place {
+  int first_image;  ///< Of the cube, as are the next five.
+  int first_run;
+  int row_begin;
+  int row_end;
+  int source_first;
+  int source_last;
+
+  int image;
+  int channel;
+  int run;
+  int lanes_left;
+  bool active;
+};
+
+TS_DEVICE Place find_place(const Params& p) {
+  int cube = cube_index();
+  int unit = unit_index();
+  Place place;
+  int channel = 0;
+  if (config.run_blocks == 1 && !config.planar && config.lanes < config.channels) {
+    const int slice = p.slices.peel(cube);
+    channel = (slice * p.slice_blocks.value + p.slice_blocks.peel(unit)) * config.lanes;
+  }
+  place.first_run = p.tiles.peel(cube) * p.span.value * config.runs;
+  place.row_begin = p.row_blocks.peel(cube) * p.rows;
+  place.row_end = least(place.row_begin + p.rows, p.written_rows);
+  place.source_first = clamped(p.row_first.at(place.row_begin), 0, p.source_rows - 1);
+  place.source_last = clamped(p.row_end.at(place.row_end - 1) - 1, place.source_first, p.source_rows - 1);
+  place.first_image = cube * p.depth * images_in_block();
+
+  const int run = place.first_run + p.span.peel(unit);
+  const int image = place.first_image + unit * images_in_block();
+  place.active = run < p.row_runs && unit < p.depth && image < p.images && channel < config.channels;
+  place.run = least(run, p.row_runs - 1);
+  place.image = place.active ? image : place.first_image;
+  place.channel = place.active ? channel : 0;
+  place.lanes_left = config.planar ? p.images - place.image : config.channels - place.channel;
+  return place;
+}
+
+TS_DEVICE bool lane_exists(const Place& place, int lane) {
+  return !config.overhang || lane < place.lanes_left;
+}
+
+/// Where a run starts in a written row, in elements, before the unit's channel is added.
+TS_DEVICE int run_start(int run) {
+  return run * (config.run_blocks > 1 ? config.run_blocks : config.pixels * config.channels);
+}
+
+/// Where element `index` of a block's pixels times lanes lies, from the block's start.
+struct Offset {
+  int lane;
+  int in_row;
+
+  TS_DEVICE static Offset of(int index) {
+    const int lane = index % config.lanes;
+    return {lane, index / config.lanes * config.channels + (config.planar ? 0 : lane)};
+  }
+  TS_DEVICE i64 bytes(i64 image_bytes) const {
+    return i64{in_row} * element_size() + (config.planar ? lane * image_bytes : 0);
+  }
+};
+
+/// Where the unit's first run starts in row 0.
+TS_DEVICE u8* written_origin(const Params& p, const Place& place) {
+  return p.output + place.image * p.written_image_bytes +
+         i64{run_start(place.run) + place.channel} * element_size();
+}
+
+/// Stores elements whose bits the floats carry.
+TS_DEVICE void store_bits(void* address, const float* values) {
+  const int bytes = config.store_width * element_size();
+  u32 words[4] = {};
+  TS_UNROLL
+  for (int i = 0; i < words_in(bytes); ++i) {
+    const bool single = config.dtype == f32 || config.store_width == 1;
+    words[i] =
+        single ? bits_of(values[i]) : (bits_of(values[2 * i]) & 0xffff) | bits_of(values[2 * i + 1]) << 16;
+  }
+  store_words(bytes, address, words);
+}
+
+/// Stores a unit's values of one row, which are in the order of memory within each run.
+TS_DEVICE void store_row(const Params& p, const Place& place, int row, const float* values) {
+  const int row_length = p.written_width * config.channels;
+  u8* const origin =
+      written_origin(p, place) + u64{static_cast<u32>(row)} * (static_cast<u32>(row_length) * element_size());
+  const int run_values = TS_VALUES / config.runs;
+  TS_UNROLL
+  for (int r = 0; r < config.runs; ++r) {
+    const int skipped = run_start(r * p.span.value);
+    TS_UNROLL
+    for (int index = 0; index < run_values; index += config.store_width) {
+      const Offset offset = config.run_blocks > 1 ? Offset{0, index} : Offset::of(index);
+      const bool first = r == 0 && index == 0;
+      const bool in_row = run_start(place.run) + skipped + offset.in_row < row_length;
+      if (!first && !(in_row && lane_exists(place, offset.lane))) continue;
+      u8* const address = origin + i64{skipped} * element_size() + offset.bytes(p.written_image_bytes);
+      const float* const own = values + r * run_values + index;
+      if (config.copies) {
+        store_bits(address, own);
+      } else {
+        store_elements(config.dtype, config.store_width, address, own);
+      }
+    }
+  }
+}
+
+}  // namespace tilesweep::device::resize

@@ -1,0 +1,79 @@
+// Where taps are read from: the input, or the cube's copy of its window in shared memory.
+#pragma once
+
+#include "tilesweep/kernels/resize/device/place.cuh"
+
+namespace tilesweep::device::resize {
+
+/// The unit's image, from the cube's first source row and from `first_element` in each row.
+struct Source {
+  const u8* origin;
+  u32 row_bytes;
+  i64 image_bytes;
+  int first_element;
+
+  /// Rows outside the cube's give the nearest one inside, which is how the edges clamp.
+  TS_DEVICE const u8* row(const Place& place, int y) const {
+    const u32 index = clamped(y, place.source_first, place.source_last) - place.source_first;
+    return config.staged ? origin + index * row_bytes : origin + u64{index} * row_bytes;
+  }
+};
+
+/// The first source pixel of the block that starts at a written pixel.
+TS_DEVICE int window_start(const Params& p, int pixel) {
+  const int first = p.column_first.at(pixel);
+  if (config.masked || config.copies) return first;
+  return clamped(first, 0, p.source_width - (config.schedule == loop ? p.column_taps : config.window));
+}
+
+/// Copies an aligned chunk, or the part of it that lies inside the input.
+TS_DEVICE void stage_chunk(const Params& p, u8* target, i64 at) {
+  const i64 input_bytes = p.images * p.source_image_bytes;
+  if (at >= 0 && at + 16 <= input_bytes) {
+    copy_async(target, p.input + at);
+    return;
+  }
+  TS_KEEP_LOOP
+  for (int byte = 0; byte < 16; ++byte) {
+    if (at + byte >= 0 && at + byte < input_bytes) target[byte] = p.input[at + byte];
+  }
+}
+
+/// With `staged`, starts the copy; the source can be read after await_copies() and a barrier.
+TS_DEVICE Source open_source(const Params& p, const Place& place) {
+  const int row_length = p.source_width * config.channels;
+  const u32 row_bytes = static_cast<u32>(row_length) * element_size();
+  const i64 first_row = i64{place.source_first} * row_bytes;
+  if (!config.staged) {
+    return {p.input + place.image * p.source_image_bytes + first_row, row_bytes, p.source_image_bytes, 0};
+  }
+  const Stage& stage = p.stage;
+  const int start = window_start(p, run_start(place.first_run) / config.channels) * config.channels;
+  const int left = stage.whole_rows ? 0 : clamped(start - config.load_pad, 0, row_length);
+  const int rows = place.source_last - place.source_first + 1;
+  const int piece_bytes =
+      stage.whole_rows ? rows * row_bytes : least(stage.width, row_length - left) * element_size();
+  const int images = least(p.depth * images_in_block(), p.images - place.first_image);
+  const i64 corner = place.first_image * p.source_image_bytes + first_row + i64{left} * element_size();
+  const auto misalignment = [&](i64 at) {
+    return static_cast<int>((reinterpret_cast<u64>(p.input) + at) % 16);
+  };
+  u8* const copy = shared_memory() + stage.start + misalignment(corner);
+
+  TS_KEEP_LOOP
+  for (int item = unit_index(); item < images * stage.pieces.value * stage.chunks.value;
+       item += unit_count()) {
+    int image = item;
+    const int chunk = stage.chunks.peel(image);
+    const int piece = stage.pieces.peel(image);
+    const i64 at = corner + image * p.source_image_bytes + i64{piece} * row_bytes;
+    const int offset = chunk * 16 - misalignment(at);
+    if (piece < rows && offset < piece_bytes) {
+      stage_chunk(p, copy + (image * stage.image_bytes + piece * stage.row_bytes) + offset, at + offset);
+    }
+  }
+  return {copy + (place.image - place.first_image) * stage.image_bytes, stage.row_bytes, stage.image_bytes,
+          left};
+}
+
+}  // namespace tilesweep::device::resize

@@ -1,0 +1,152 @@
+#include "tilesweep/kernels/resize/geometry.hpp"
+
+namespace tilesweep::resize {
+namespace {
+
+namespace kernel = device::resize;
+using device::Divisor;
+
+/// Where `slice` is auto, the part of a pixel that one cube takes. A cube then spans more pixels, and the
+/// taps that they have in common come from its own cache.
+constexpr std::int64_t slice_bytes = 512;
+
+kernel::Line line_of(const Staircase& stairs) {
+  const auto fraction = [&](std::int64_t value) {
+    __extension__ using Wide = unsigned __int128;
+    const Wide remainder = value - floor_div(value, stairs.denominator) * stairs.denominator;
+    return static_cast<device::u64>(((remainder << 64) + stairs.denominator - 1) / stairs.denominator);
+  };
+  return {static_cast<int>(stairs.step / stairs.denominator), static_cast<int>(stairs.at(0)),
+          fraction(stairs.step), fraction(stairs.offset)};
+}
+
+/// Cuts `total` into the fewest equal parts of at most `most`, and returns their size.
+std::int64_t even_part(std::int64_t total, std::int64_t most) {
+  return ceil_div(total, ceil_div(total, most));
+}
+
+/// Spreads a cube's units over channels, then along the row, then over images. Returns the count of cubes.
+std::int64_t spread_units(const Job& job, const ResizeBlueprint& blueprint, const Config& config,
+                          std::int64_t plane_size, Params& p) {
+  const std::int64_t units = blueprint.planes * plane_size;
+  const bool flat = config.run_blocks > 1;
+  const std::int64_t pixel_blocks = flat || config.planar ? 1 : ceil_div(job.channels, config.lanes);
+  const std::int64_t wanted = blueprint.slice.count != 0 ? blueprint.slice.count / config.lanes
+                              : config.copies || config.staged
+                                  ? units
+                                  : slice_bytes / (config.lanes * job.element_size);
+  const std::int64_t slice_blocks = even_part(pixel_blocks, std::clamp<std::int64_t>(wanted, 1, units));
+  const std::int64_t row_runs =
+      flat ? job.written_row() / config.run_blocks : ceil_div(job.columns.written_extent(), config.pixels);
+  const std::int64_t row_units = ceil_div(row_runs, config.runs);
+  const std::int64_t across = units / slice_blocks;
+  std::int64_t span = even_part(row_units, across);
+  // Whole planes, so that each starts on a line of the cache wherever its row does.
+  if (span < row_units) span = std::min(round_up(span, ceil_div(plane_size, slice_blocks)), across);
+  const std::int64_t image_blocks = ceil_div(job.problem.images(), config.planar ? config.lanes : 1);
+
+  p.slices = Divisor::of(ceil_div(pixel_blocks, slice_blocks));
+  p.tiles = Divisor::of(ceil_div(row_units, span));
+  p.rows = static_cast<int>(std::min(blueprint.rows, job.rows.written_extent()));
+  p.row_blocks = Divisor::of(ceil_div(job.rows.written_extent(), p.rows));
+  p.slice_blocks = Divisor::of(slice_blocks);
+  p.span = Divisor::of(span);
+  p.depth = static_cast<int>(std::min(across / span, image_blocks));
+  p.row_runs = static_cast<int>(row_runs);
+  return std::int64_t{p.slices.value} * p.tiles.value * p.row_blocks.value * ceil_div(image_blocks, p.depth);
+}
+
+/// Finds the blocks whose weights no edge touches. At a periodic ratio they are all the same.
+void size_column_table(const Job& job, const Config& config, Params& p) {
+  const Axis& columns = job.columns;
+  const std::int64_t groups = ceil_div(columns.written_extent(), config.pixels);
+  std::int64_t first = groups - 1;
+  std::int64_t end = groups;
+  if (config.periodic) {
+    const std::int64_t advance = config.pixels * config.phase.step / config.phase.denominator;
+    const std::int64_t start = columns.first().at(0);
+    const std::int64_t left = std::max(ceil_div(columns.taps(), config.pixels), ceil_div(-start, advance));
+    const std::int64_t right =
+        std::min(floor_div(columns.written_extent() - columns.taps(), config.pixels),
+                 floor_div(columns.source_extent() - config.window - start, advance) + 1);
+    if (left < right) std::tie(first, end) = std::pair(left, right);
+  }
+  p.regular_first = static_cast<int>(first);
+  p.regular_end = static_cast<int>(end);
+  p.column_entries = static_cast<int>(groups - (end - first - 1));
+}
+
+/// Sets out the window in shared memory, and returns its bytes.
+std::int64_t size_stage(const Job& job, const Config& config, Params& p) {
+  const std::int64_t tile_runs = std::int64_t{p.span.value} * config.runs;
+  const std::int64_t pixels = config.run_blocks > 1
+                                  ? ceil_div(tile_runs * config.run_blocks, job.channels) + 1
+                                  : tile_runs * config.pixels;
+  // The last block's window is whole, even where that block reads less of it.
+  const std::int64_t block_window = config.schedule == kernel::loop ? p.column_taps : config.window;
+  const Staircase& first = job.columns.first();
+  const std::int64_t window =
+      ceil_div((pixels - config.pixels) * first.step, first.denominator) + block_window;
+  const std::int64_t width = window * job.channels + 32;
+  const bool whole = width >= job.source_row();
+  const std::int64_t rows = std::min(job.rows.window(p.rows), job.rows.source_extent());
+  const std::int64_t source_row_bytes = job.source_row() * job.element_size;
+  const std::int64_t piece_bytes = whole ? rows * source_row_bytes : width * job.element_size;
+  // Chunks overhang a piece by up to 15 bytes on each side, and two units must not write the same byte.
+  const auto stride = [](std::int64_t bytes, std::int64_t like) {
+    return round_up(bytes + 30, 16) + like % 16;
+  };
+  const std::int64_t row_bytes = whole ? source_row_bytes : stride(piece_bytes, source_row_bytes);
+  const std::int64_t image_bytes = stride(rows * row_bytes, p.source_image_bytes);
+  const std::int64_t images = std::min<std::int64_t>(p.depth * (config.planar ? config.lanes : 1), p.images);
+  if (image_bytes < std::int64_t{1} << 30) {
+    p.stage = {Divisor::of(ceil_div(piece_bytes + 15, 16)),
+               Divisor::of(whole ? 1 : rows),
+               whole,
+               static_cast<int>(whole ? 0 : width),
+               static_cast<device::u32>(row_bytes),
+               static_cast<device::u32>(image_bytes)};
+  }
+  return images * image_bytes;
+}
+
+}  // namespace
+
+OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, const Hardware& hardware,
+                            Alignment alignment) {
+  const OrRefusal<Config> shaped = shape_unit(job, blueprint, alignment);
+  if (const auto* refusal = std::get_if<Refusal>(&shaped)) return *refusal;
+  const auto& config = std::get<Config>(shaped);
+  const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
+
+  Params p{.source_image_bytes = job.rows.source_extent() * job.source_row() * job.element_size,
+           .written_image_bytes = job.rows.written_extent() * job.written_row() * job.element_size,
+           .images = static_cast<int>(job.problem.images()),
+           .source_rows = static_cast<int>(job.rows.source_extent()),
+           .written_rows = static_cast<int>(job.rows.written_extent()),
+           .source_width = static_cast<int>(job.columns.source_extent()),
+           .written_width = static_cast<int>(job.columns.written_extent()),
+           .prefetch = walks && !config.staged ? static_cast<int>(blueprint.prefetch) : 0,
+           .column_first = line_of(job.columns.first()),
+           .column_end = line_of(job.columns.end()),
+           .row_first = line_of(job.rows.first()),
+           .row_end = line_of(job.rows.end()),
+           .row_tap = line_of(job.forward_rows().first()),
+           .column_taps = static_cast<int>(std::min(job.columns.window(1), job.columns.source_extent())),
+           .row_taps = static_cast<int>(job.rows.window(1))};
+  const std::int64_t cubes = spread_units(job, blueprint, config, hardware.plane_size, p);
+  size_column_table(job, config, p);
+
+  const std::int64_t entries = !walks           ? 0
+                               : job.backward() ? std::min(job.rows.window(p.rows), job.rows.source_extent())
+                                                : p.rows;
+  const std::int64_t table_bytes = round_up(entries * kernel::row_entry_words(config.row_taps) * 4, 16);
+  const std::int64_t stage_bytes = config.staged ? size_stage(job, config, p) : 0;
+  p.stage.start = config.staged ? static_cast<device::u32>(table_bytes) : 0;
+  const OrRefusal<LaunchShape> shape =
+      fit_launch(hardware, cubes, blueprint.planes * hardware.plane_size, table_bytes + stage_bytes);
+  if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
+  return Geometry{config, p, std::get<LaunchShape>(shape)};
+}
+
+}  // namespace tilesweep::resize

@@ -1,0 +1,118 @@
+// The blueprints that a sweep tries by default.
+#include <bit>
+#include <set>
+
+#include "tilesweep/kernels/resize/geometry.hpp"
+
+namespace tilesweep::resize {
+namespace {
+
+namespace kernel = device::resize;
+
+std::vector<ResizeBlueprint> cpu_space(const Hardware& hardware) {
+  std::vector<ResizeBlueprint> space;
+  const auto cores = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(hardware.max_units));
+  for (const std::int64_t planes :
+       std::set<std::int64_t>{1, std::max<std::int64_t>(cores / 2, 1), cores, hardware.max_units}) {
+    for (const std::int64_t cols : {1, 2, 8}) {
+      for (const std::int64_t block : {0, 16})
+        space.push_back({.planes = planes, .rows = 8, .cols = cols, .channel_block = {block}});
+    }
+  }
+  return space;
+}
+
+/// Ways to divide a row among units.
+std::vector<ResizeBlueprint> unit_forms(const Job& job) {
+  std::vector<ResizeBlueprint> forms;
+  for (const Window window : {Window::own, Window::shared}) {
+    for (const std::int64_t bytes : {16, 8, 4}) {
+      for (const std::int64_t cols : {1, 2, 4})
+        forms.push_back({.cols = cols, .window = window, .vector_bytes = bytes});
+    }
+  }
+  if (job.channels > 1 && job.channels * job.element_size % 8 != 0) {
+    for (const std::int64_t cols : {2, 4, 8})
+      forms.push_back({.cols = cols, .channel_block = {1}, .window = Window::shared});
+  }
+  return forms;
+}
+
+/// Registers that hold a unit's weights, loads and sums, roughly.
+int registers(const Config& config) {
+  const int weights =
+      config.copies ? 0 : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
+  if (config.schedule == kernel::direct)
+    return weights + config.row_taps * unit_row_words(config) + unit_values(config);
+  return weights + unit_row_words(config) + config.row_taps * unit_values(config);
+}
+
+bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
+  const std::int64_t bytes = unit_values(config) * job.element_size;
+  const bool shrinks =
+      job.source_row() * job.rows.source_extent() > job.written_row() * job.rows.written_extent();
+  if (form.window == Window::shared && config.pixels == 1 && !config.periodic) return false;
+  if (config.lanes > 8 || registers(config) > 160) return false;
+  // Narrow runs in place of one wide one pay only where each element has its own taps.
+  if (config.runs > 1 && form.vector_bytes < 16 &&
+      (config.run_blocks == 1 && config.store_width > 1 && config.lanes > 1))
+    return false;
+  if (config.runs > 1 && config.pixels > 1 && config.lanes * config.pixels > 4) return false;
+  if (config.schedule == kernel::direct && !shrinks && config.row_taps > 2) return false;
+  if (config.schedule == kernel::loop) return config.runs == 1;
+  if (config.staged && (config.copies || job.channels * job.element_size > 256)) return false;
+  const std::int64_t fewest = shrinks ? 4 : 8;
+  return bytes <= (config.runs == 1 ? 64 : 32) && (bytes >= fewest || config.store_width == 1) &&
+         unit_values(config) > (shrinks ? 0 : 1);
+}
+
+void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
+                  std::vector<ResizeBlueprint>& space) {
+  const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
+  const std::vector<std::int64_t> rows = !walks                 ? std::vector<std::int64_t>{1, 2, 4}
+                                         : config.row_taps <= 2 ? std::vector<std::int64_t>{2, 4, 8, 16}
+                                                                : std::vector<std::int64_t>{4, 8, 16, 32, 64};
+  for (const std::int64_t count : rows) {
+    for (const std::int64_t units : {64, 128, 256}) {
+      for (const std::int64_t prefetch : {0, 8}) {
+        if (prefetch > 0 && (!walks || config.staged || count < 8 || units != 128)) continue;
+        if (units == 64 && (!walks || count < 8)) continue;
+        blueprint.rows = count;
+        blueprint.planes = std::max<std::int64_t>(units / hardware.plane_size, 1);
+        blueprint.prefetch = prefetch;
+        const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
+        const auto* fits = std::get_if<Geometry>(&geometry);
+        if (fits != nullptr && fits->shape.shared_bytes <= units * 400) space.push_back(blueprint);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& hardware) {
+  if (hardware.is_cpu()) return cpu_space(hardware);
+  const bool skips_rows = !job.backward() && job.problem.in.h > job.problem.out.h * job.rows.taps();
+  std::vector<ResizeBlueprint> space;
+  std::set<std::vector<std::int32_t>> seen;
+  for (const Schedule schedule : {Schedule::walk, Schedule::direct, Schedule::loop}) {
+    if ((schedule == Schedule::walk && skips_rows) || (schedule == Schedule::loop && space.size() > 20))
+      continue;
+    for (const Residence residence : {Residence::in_place, Residence::smem}) {
+      if (residence == Residence::smem && schedule != Schedule::walk && !skips_rows) continue;
+      for (ResizeBlueprint form : unit_forms(job)) {
+        form.schedule = schedule;
+        form.residence = residence;
+        const OrRefusal<Config> shaped = shape_unit(job, form, Alignment::vector);
+        const auto* config = std::get_if<Config>(&shaped);
+        if (config == nullptr || !is_promising(job, form, *config) ||
+            !seen.insert(config_words(*config)).second)
+          continue;
+        add_launches(job, hardware, form, *config, space);
+      }
+    }
+  }
+  return space;
+}
+
+}  // namespace tilesweep::resize

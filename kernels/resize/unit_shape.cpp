@@ -1,0 +1,182 @@
+#include "tilesweep/kernels/resize/unit_shape.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <numeric>
+
+#include "tilesweep/kernels/device/elements.cuh"
+
+namespace tilesweep::resize {
+namespace {
+
+namespace kernel = device::resize;
+
+/// Past these, unrolled code takes seconds to compile and spills.
+constexpr std::int64_t max_values = 128;
+constexpr std::int64_t max_products = 2048;
+constexpr std::int64_t max_direct_loads = 2048;
+/// Registers for loads in flight, where `ahead` is auto.
+constexpr int words_in_flight = 32;
+
+/// How a unit's values divide into runs, blocks, pixels and lanes.
+struct Division {
+  std::int64_t runs = 1, run_blocks = 1, pixels = 1, lanes = 1;
+  bool planar = false;
+  std::int64_t values() const { return runs * run_blocks * pixels * lanes; }
+};
+
+Division divide(const Job& job, const ResizeBlueprint& blueprint, std::int64_t vector, bool shared) {
+  Division unit;
+  if (const std::int64_t count = blueprint.channel_block.count) {
+    const bool nchw = job.problem.layout == Layout::nchw;
+    unit.lanes = std::min(count, nchw ? job.problem.images() : job.channels);
+    unit.planar = nchw && unit.lanes > 1;
+  } else if (const std::int64_t width = std::gcd(vector, job.written_row()); job.channels % vector == 0) {
+    unit.lanes = vector;
+  } else if (shared) {
+    const std::int64_t pixels = vector / std::gcd(vector, job.channels);
+    return {.runs = blueprint.cols, .pixels = pixels, .lanes = job.channels};
+  } else {
+    (job.channels % width == 0 ? unit.lanes : unit.run_blocks) = width;
+  }
+  (shared ? unit.pixels : unit.runs) = blueprint.cols;
+  return unit;
+}
+
+int choose_schedule(const Job& job, const ResizeBlueprint& blueprint, const Division& unit) {
+  const int walk = job.backward() ? kernel::walk_backward : kernel::walk_forward;
+  if (blueprint.schedule == Schedule::walk) return walk;
+  if (blueprint.schedule == Schedule::direct) return kernel::direct;
+  if (blueprint.schedule == Schedule::loop) return job.copies() ? kernel::direct : kernel::loop;
+  const std::int64_t taps = job.columns.window(1);
+  const bool too_long = taps > max_f32_column_taps || job.rows.window(1) > max_f32_row_taps;
+  if (too_long || (job.backward() && taps * unit.values() > max_products / 4)) return kernel::loop;
+  if (job.backward()) return walk;
+  const bool rows_overlap = job.problem.in.h < job.problem.out.h * job.rows.taps();
+  return blueprint.rows > 1 && rows_overlap ? walk : kernel::direct;
+}
+
+/// Sets the window, and which part of it each pixel reads.
+void shape_window(const Job& job, bool shared, Config& config) {
+  const Axis& columns = job.columns;
+  config.periodic = shared && columns.repeats_every(config.pixels);
+  config.masked = config.periodic || (config.pixels == 1 && config.lanes > 1 && !config.copies);
+  const std::int64_t window = columns.window(config.pixels);
+  config.window = static_cast<int>(config.masked ? window : std::min(window, columns.source_extent()));
+  config.pixel_weights = config.window;
+  config.phase = {0, 0, config.window, 1};
+  if (!config.periodic) return;
+  // Reduced, so that every extent with one ratio gets the same kernel.
+  const auto [step, offset, denominator] = columns.first();
+  const std::int64_t common = std::gcd(step, denominator);
+  const std::int64_t origin = columns.first().at(0) * denominator;
+  const auto reduced = [&](std::int64_t value) { return static_cast<int>(value / common); };
+  config.phase = {reduced(step), reduced(offset - origin), reduced(columns.end().offset - origin),
+                  reduced(denominator)};
+  config.pixel_weights = static_cast<int>(columns.window(1));
+}
+
+void shape_accesses(const Job& job, std::int64_t vector, Config& config) {
+  const auto widest = [&](std::int64_t a, std::int64_t b) {
+    return static_cast<int>(std::gcd(vector, std::gcd(a, b)));
+  };
+  const bool adjoin = !config.planar && config.lanes == config.channels;
+  const int in_pixel = widest(config.lanes, config.channels);
+  config.store_width = config.run_blocks > 1 ? widest(config.run_blocks, 0)
+                       : adjoin              ? widest(config.pixels * config.lanes, job.written_row())
+                                             : in_pixel;
+  config.load_width = in_pixel;
+  config.load_pad = 0;
+  if (config.periodic && adjoin) {
+    const std::int64_t advance = config.pixels * config.phase.step / config.phase.denominator;
+    const std::int64_t start = job.columns.first().at(0) * config.channels;
+    config.load_width = widest(advance * config.channels, job.source_row());
+    config.load_pad = static_cast<int>(start - floor_div(start, config.load_width) * config.load_width);
+  }
+  config.loads =
+      static_cast<int>(ceil_div(config.load_pad + config.window * config.lanes, config.load_width));
+}
+
+int choose_ahead(const ResizeBlueprint& blueprint, const Config& config) {
+  if (config.schedule == kernel::loop) return 1;
+  if (blueprint.ahead.count != 0) return static_cast<int>(blueprint.ahead.count);
+  if (config.schedule == kernel::direct) {
+    const int rows = words_in_flight / (config.row_taps * unit_row_words(config));
+    return static_cast<int>(std::bit_floor<std::uint64_t>(
+        std::clamp<std::int64_t>(rows, 1, std::min<std::int64_t>(blueprint.rows, 4))));
+  }
+  if (config.staged) return 1;
+  int ahead = std::clamp(words_in_flight / unit_row_words(config), 1, 4);
+  // Other depths would lengthen the forward walk's unrolled loop.
+  while (config.schedule == kernel::walk_forward && std::max(config.row_taps, 4) % ahead != 0) --ahead;
+  return ahead;
+}
+
+Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t available) {
+  return {fmt::format("a unit needs {} {}; {} are available", requested, what, available)};
+}
+
+}  // namespace
+
+int unit_values(const Config& config) {
+  return config.runs * config.run_blocks * config.pixels * config.lanes;
+}
+
+int unit_row_words(const Config& config) {
+  return config.runs * config.run_blocks * config.loads *
+         device::words_in(config.load_width * device::size_of(config.dtype));
+}
+
+OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, Alignment alignment) {
+  const auto vector = static_cast<std::int64_t>(
+      std::bit_floor<std::uint64_t>(std::max<std::int64_t>(blueprint.vector_bytes / job.element_size, 1)));
+  bool shared = blueprint.window == Window::shared;
+  Division unit = divide(job, blueprint, vector, shared);
+  const int schedule = choose_schedule(job, blueprint, unit);
+  if (schedule == kernel::loop || (job.copies() && !job.columns.repeats_every(unit.pixels))) {
+    // There is nothing to share: a loop takes one tap at a time, and a copy has no weights to pick with.
+    shared = false;
+    unit = divide(job, blueprint, vector, shared);
+  }
+  if (unit.values() > max_values) return over_limit(unit.values(), "values in registers", max_values);
+
+  Config config{.dtype = static_cast<int>(job.problem.dtype),
+                .schedule = schedule,
+                .staged = blueprint.residence == Residence::smem,
+                .copies = job.copies(),
+                .channels = static_cast<int>(job.channels),
+                .runs = static_cast<int>(unit.runs),
+                .run_blocks = static_cast<int>(unit.run_blocks),
+                .pixels = static_cast<int>(unit.pixels),
+                .lanes = static_cast<int>(unit.lanes),
+                .planar = unit.planar,
+                .overhang = (unit.planar ? job.problem.images() : job.channels) % unit.lanes != 0,
+                .window = 1,
+                .phase = {0, 0, 1, 1},
+                .pixel_weights = 1,
+                .row_taps = 1};
+  if (schedule != kernel::loop) {
+    const std::int64_t row_taps = job.rows.window(1);
+    if (row_taps > max_f32_row_taps) return over_limit(row_taps, "rows in one sum", max_f32_row_taps);
+    if (job.columns.window(1) > max_f32_column_taps) {
+      return over_limit(job.columns.window(1), "columns in one sum", max_f32_column_taps);
+    }
+    const std::int64_t window = job.columns.window(unit.pixels);
+    if (window * unit.values() > max_products)
+      return over_limit(window * unit.values(), "products in a row", max_products);
+    shape_window(job, shared, config);
+    config.row_taps = schedule == kernel::direct ? static_cast<int>(row_taps) : job.rows.taps();
+    config.row_padding = schedule == kernel::direct && job.backward() && !job.rows.repeats_every(1);
+  }
+  shape_accesses(job, vector, config);
+  config.ahead = choose_ahead(blueprint, config);
+  const std::int64_t loaded =
+      std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;
+  if (schedule == kernel::direct && loaded > max_direct_loads)
+    return over_limit(loaded, "taps in flight", max_direct_loads);
+  if (alignment == Alignment::element) shape_accesses(job, 1, config);
+  return config;
+}
+
+}  // namespace tilesweep::resize

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tilesweep/kernels/resize/device/launch.cuh"
+#include "tilesweep/kernels/resize/job.hpp"
+
+namespace tilesweep::resize {
+
+using device::resize::Config;
+
+/// What one unit does, which is all that the kernel is compiled for. The alignment changes only the width
+/// of loads and stores.
+OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, Alignment alignment);
+
+/// Values that a unit writes in one row, and the 32-bit words that it loads from one.
+int unit_values(const Config& config);
+int unit_row_words(const Config& config);
+
+}  // namespace tilesweep::resize

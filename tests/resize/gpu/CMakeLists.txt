@@ -1,0 +1,1 @@
+tilesweep_test(resize_gpu resize_behaviour)

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_support PUBLIC tilesweep_tuner GTest::gtest PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(golden.cpp PROPERTIES COMPILE_OPTIONS -O0)
