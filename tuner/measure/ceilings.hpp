@@ -5,7 +5,11 @@
 
 namespace tilesweep {
 
-/// Takes about a second. Tuner::ceilings() gives the same, in memory that it already holds.
+class Timer;
+
+/// Takes up to about a second. Memory is always measured cold. Throws OutOfMemory.
 Ceilings measure_ceilings(Device& device);
+/// The same, in memory that the timer already holds. It replaces the timer's buffers.
+Ceilings measure_ceilings(Device& device, Timer& timer);
 
 }  // namespace tilesweep

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tilesweep/kernels/device.hpp"
+
+namespace tilesweep {
+
+/// Only reads some bytes and writes others, interleaved in proportion: the least that a kernel which moves
+/// those bytes can do. It gives the memory ceilings, evicts caches, and is the yardstick of the scorecard.
+class StreamKernel {
+ public:
+  /// Launch shapes, of which the fastest depends on the device and the size. On a CPU all are alike.
+  static int variants();
+  /// The first few are the ones worth trying on large buffers.
+  static constexpr int ceiling_variants = 3;
+
+  explicit StreamKernel(Device& device, int variant = 0);
+
+  /// As Kernel::launch. Both pointers are aligned to 16 bytes. What is written has no meaning.
+  void launch(const void* in, std::int64_t read_bytes, void* out, std::int64_t written_bytes,
+              Stream stream) const;
+
+ private:
+  const Hardware& hardware_;
+  std::int64_t units_;
+  std::int64_t cube_bytes_;
+  std::shared_ptr<const Kernel> kernel_;
+  Buffer sink_;
+};
+
+}  // namespace tilesweep
