@@ -12,16 +12,6 @@ namespace tilesweep::db {
 
 class Connection;
 
-struct Run {
-  RunId id = 0;
-  RunSpec spec;
-  /// UTC, as 2027-01-31T23:59:59Z.
-  std::string started_at;
-  bool complete = false;
-  /// From another tuner: only the hardware's model is known, and its problems are not ours.
-  bool imported = false;
-};
-
 /// A finished problem of a run. `problem` is Problem::text().
 struct ProblemResults {
   std::string op;

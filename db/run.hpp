@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tilesweep/cost_model/hardware.hpp"
 #include "tilesweep/cost_model/measurement.hpp"
@@ -38,6 +39,22 @@ struct RunSpec {
   std::string timing;
   std::int64_t shard_count = 1;
 };
+
+struct Run {
+  RunId id = 0;
+  RunSpec spec;
+  /// UTC, as 2027-01-31T23:59:59Z.
+  std::string started_at;
+  bool complete = false;
+  /// From another tuner: only the hardware's model is known, and its problems are not ours.
+  bool imported = false;
+};
+
+/// "cold", "warm", or "unknown" for an imported run.
+std::string cache_name(const Run& run);
+
+/// What keeps two specs from being one run, each as "the compiler (A, then B)".
+std::vector<std::string> differences(const RunSpec& first, const RunSpec& second);
 
 /// One card's share of one start or resumption of a run.
 struct Part {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <iostream>
+
+#include "command.hpp"
+#include "tilesweep/db/printer.hpp"
+
+namespace tilesweep::cli {
+
+inline void add_database(CLI::App& app, std::string& file) {
+  file = "results.db";
+  app.add_option("--db", file, "The database")->capture_default_str();
+}
+
+inline void add_format(CLI::App& app, db::Format& format) {
+  format = db::Format::table;
+  app.add_option_function<std::string>(
+         "--format", [&format](const std::string& name) { format = db::format_names.at(name); },
+         "How rows are printed; a table by default")
+      ->check(CLI::IsMember(db::format_names));
+}
+
+/// Says once why a command that writes has not ended yet.
+inline std::function<void()> waiting_notice(const std::string& file) {
+  return [file, said = false]() mutable {
+    if (!said) std::cerr << "waiting for another program to finish with " << file << '\n';
+    said = true;
+  };
+}
+
+}  // namespace tilesweep::cli

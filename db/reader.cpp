@@ -1,0 +1,117 @@
+#include "tilesweep/db/reader.hpp"
+
+#include <fmt/core.h>
+
+#include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/db/store/encoding.hpp"
+#include "tilesweep/db/store/format.hpp"
+#include "tilesweep/db/store/load.hpp"
+
+namespace tilesweep::db {
+namespace {
+
+/// Of the runs that pass, the latest of each device model and cache mode, a complete one if there is one.
+std::vector<Run> latest_of(const std::vector<Run>& runs, const std::function<bool(const Run&)>& passes) {
+  std::map<std::pair<std::string, std::string>, Run> latest;
+  for (const Run& run : runs) {
+    if (!passes(run)) continue;
+    Run& chosen = latest[{run.spec.hardware.model, cache_name(run)}];
+    if (run.complete || !chosen.complete) chosen = run;
+  }
+  std::vector<Run> chosen;
+  chosen.reserve(latest.size());
+  for (auto& [key, run] : latest) chosen.push_back(std::move(run));
+  return chosen;
+}
+
+std::vector<Winner> load_winners(Connection& connection, const std::string& clauses,
+                                 Connection::Parameters parameters) {
+  std::vector<Winner> winners;
+  Rows row = connection.query(
+      "SELECT run, device, op, problem, blueprint, time_us, floor_us, throughput_us, latency_us, table_us "
+      "FROM winners " +
+          clauses,
+      parameters);
+  while (row.next()) {
+    winners.push_back({row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.real(5),
+                       row.real(6), row.real_or_null(7), row.real_or_null(8), row.real_or_null(9)});
+  }
+  return winners;
+}
+
+}  // namespace
+
+Reader::Reader(const std::filesystem::path& file) : connection_(open_to_read(file)) {}
+Reader::~Reader() = default;
+
+std::vector<Run> Reader::runs() const { return load_runs(*connection_); }
+
+std::vector<Run> Reader::latest_runs() const {
+  return latest_of(runs(), [](const Run& run) { return run.complete && !run.imported; });
+}
+
+std::vector<Run> Reader::find_runs(std::string_view id_or_label) const {
+  const std::vector<Run> all = runs();
+  std::vector<Run> found =
+      latest_of(all, [&](const Run& run) { return std::to_string(run.id) == id_or_label; });
+  if (found.empty()) {
+    found =
+        latest_of(all, [&](const Run& run) { return !id_or_label.empty() && run.spec.label == id_or_label; });
+  }
+  if (found.empty()) {
+    throw InputError(
+        fmt::format("{}: no run has the id or label '{}'; `tilesweep runs` lists the {} there are",
+                    connection_->name(), printable(id_or_label), all.size()));
+  }
+  return found;
+}
+
+void Reader::for_each_problem(RunId run, const std::function<void(const ProblemResults&)>& visit) const {
+  Rows row = connection_->query(
+      "SELECT t.id, op, text, compute_ops, read_bytes, written_bytes, sector_bytes, dtype, "
+      "bound_by_matrix_rate, floor_us, (SELECT text FROM blueprints WHERE id = winner_id), "
+      "(SELECT text FROM blueprints WHERE id = throughput_id), "
+      "(SELECT text FROM blueprints WHERE id = latency_id), (SELECT text FROM blueprints WHERE id = "
+      "table_id) "
+      "FROM trials t JOIN problems p ON p.id = problem_id WHERE run_id = ? AND finished ORDER BY text",
+      {run});
+  while (row.next()) {
+    visit({.op = row.text(1),
+           .problem = row.text(2),
+           .work = {.compute_ops = row.integer(3),
+                    .read_bytes = row.integer(4),
+                    .written_bytes = row.integer(5),
+                    .sector_bytes = row.integer(6),
+                    .dtype = row.is_null(7) ? Dtype{} : read_dtype(row.text(7)),
+                    .bound_by_matrix_rate = row.integer(8) != 0},
+           .floor_us = row.real(9),
+           .winner = row.text(10),
+           .picks = {row.text(11), row.text(12), row.text(13)},
+           .results = load_results(*connection_, row.integer(0), Detail::times)});
+  }
+}
+
+std::vector<Winner> Reader::winners(RunId run) const {
+  return load_winners(*connection_, "WHERE run = ? ORDER BY trial", {run});
+}
+
+std::map<Status, std::int64_t> Reader::status_counts(RunId run) const {
+  std::map<Status, std::int64_t> counts;
+  // GROUP BY would sort every row.
+  Rows row = connection_->query(
+      "SELECT status FROM trials t CROSS JOIN measurements ON trial_id = t.id WHERE run_id = ?", {run});
+  while (row.next()) ++counts[read_status(row.text(0))];
+  return counts;
+}
+
+std::vector<Winner> Reader::earlier_winners(std::string_view op, CacheMode cache) const {
+  return load_winners(
+      *connection_,
+      "WHERE trial IN (SELECT id FROM (SELECT t.id, max(r.started_at || format('%20d', r.id)) FROM trials t "
+      "JOIN runs r ON r.id = run_id JOIN devices d ON d.id = device_id JOIN problems p ON p.id = problem_id "
+      "WHERE p.op = ? AND r.cache = ? AND winner_id IS NOT NULL GROUP BY problem_id, d.model)) "
+      "ORDER BY problem, device",
+      {std::string(op), cache_name({.spec = {.cache = cache}})});
+}
+
+}  // namespace tilesweep::db

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tilesweep/db/run.hpp"
+#include "tilesweep/db/store/connection.hpp"
+
+namespace tilesweep::db {
+
+/// Oldest first.
+std::vector<Run> load_runs(Connection& connection);
+
+enum class Detail { times, everything };
+
+/// The results of one trial, in an order that does not depend on how the database was built. Detail::times
+/// leaves out samples and sensors.
+std::vector<Result> load_results(Connection& connection, std::int64_t trial, Detail detail);
+
+}  // namespace tilesweep::db
