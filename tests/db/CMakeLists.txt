@@ -1,0 +1,1 @@
+tilesweep_test(db tilesweep_db tilesweep_cli_support nlohmann_json::nlohmann_json)
