@@ -24,4 +24,11 @@ TS_DEVICE void copy_async(void* shared, const void* global) {
 
 TS_DEVICE void await_copies() {}
 
+TS_DEVICE int pinned(int value) { return value; }
+template <class T>
+TS_DEVICE T* pinned_global(T* address) {
+  return address;
+}
+TS_DEVICE const u8* pinned_shared(const u8* address) { return address; }
+
 }  // namespace tilesweep::device

@@ -6,12 +6,15 @@
 //
 // Each platform's prelude defines:
 //   TS_DEVICE, TS_UNROLL, TS_KEEP_LOOP      before a function; before a loop
+//   TS_UNROLL_BY(count)                     before a loop that is too long for TS_UNROLL
 //   TS_CONFIG(Config)                       declares `config`
 //   TS_KERNEL(name, Params, run)            the entry point, which calls run(params)
 //   plane_size(), unit_index(), unit_count(), cube_index(), cube_count(), barrier(), shared_memory()
 //   await_inputs()                          every kernel calls it before it touches the caller's memory
 //   copy_async(), await_copies()            16 aligned bytes from global to shared memory
-//   prefetch(), multiply_high(), float_of(), bits_of(), and the f16 and bf16 conversions
+//   pinned(), pinned_global(), pinned_shared()
+//                                           the same value, which the compiler must hold, not recompute
+//   prefetch(), multiply_add(), multiply_high(), float_of(), bits_of(), and the f16 and bf16 conversions
 #pragma once
 
 namespace tilesweep::device {

@@ -4,6 +4,8 @@
 
 #define TS_DEVICE __device__ inline __attribute__((always_inline))
 #define TS_UNROLL _Pragma("unroll")
+#define TS_PRAGMA(text) _Pragma(#text)
+#define TS_UNROLL_BY(count) TS_PRAGMA(unroll count)
 #define TS_KEEP_LOOP _Pragma("unroll 1")
 #define TS_CONFIG(Config) constexpr Config config = {TS_CONFIG_VALUES}
 #define TS_KERNEL(name, Params, run) \
@@ -26,6 +28,7 @@ TS_DEVICE u8* shared_memory() {
   return dynamic_shared_memory;
 }
 
+TS_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 TS_DEVICE u32 multiply_high(u32 a, u32 b) { return __umulhi(a, b); }
 TS_DEVICE float float_of(u32 bits) { return __uint_as_float(bits); }
 TS_DEVICE u32 bits_of(float value) { return __float_as_uint(value); }

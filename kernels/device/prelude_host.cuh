@@ -6,6 +6,7 @@
 
 #define TS_DEVICE inline
 #define TS_UNROLL
+#define TS_UNROLL_BY(count)
 #define TS_KEEP_LOOP
 #define TS_CONFIG(Config) inline Config config
 #define TS_MAP_KERNEL(name, Params, element)
@@ -26,6 +27,7 @@ u8* shared_memory();
 inline void await_inputs() {}
 /// Reads a byte, so that a sanitizer checks the address.
 inline void prefetch(const void* address) { (void)*static_cast<const volatile u8*>(address); }
+inline float multiply_add(float a, float b, float c) { return a * b + c; }
 inline u32 multiply_high(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); }
 inline float float_of(u32 bits) { return std::bit_cast<float>(bits); }
 inline u32 bits_of(float value) { return std::bit_cast<u32>(value); }

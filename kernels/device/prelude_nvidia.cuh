@@ -53,6 +53,25 @@ TS_DEVICE void copy_async(void* shared, const void* global) {
 }
 
 TS_DEVICE void await_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+
+// To save registers, the compiler moves whole address computations back into loops.
+
+TS_DEVICE int pinned(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+template <class T>
+TS_DEVICE T* pinned_global(T* address) {
+  u64 bits = __cvta_generic_to_global(address);
+  asm volatile("" : "+l"(bits));
+  return static_cast<T*>(__cvta_global_to_generic(bits));
+}
+
+TS_DEVICE const u8* pinned_shared(const u8* address) {
+  return static_cast<const u8*>(
+      __cvta_shared_to_generic(static_cast<u32>(pinned(__cvta_generic_to_shared(address)))));
+}
 #endif
 
 }  // namespace tilesweep::device

@@ -10,14 +10,18 @@ using device::Divisor;
 /// taps that they have in common come from its own cache.
 constexpr std::int64_t slice_bytes = 512;
 
-kernel::Line line_of(const Staircase& stairs) {
-  const auto fraction = [&](std::int64_t value) {
-    __extension__ using Wide = unsigned __int128;
-    const Wide remainder = value - floor_div(value, stairs.denominator) * stairs.denominator;
-    return static_cast<device::u64>(((remainder << 64) + stairs.denominator - 1) / stairs.denominator);
+kernel::Line line_of(const Staircase& stairs, bool fine) {
+  __extension__ using Wide = unsigned __int128;
+  const auto fixed = [&](std::int64_t value) {
+    const std::int64_t whole = floor_div(value, stairs.denominator);
+    const Wide remainder = value - whole * stairs.denominator;
+    const Wide fraction = ((remainder << (fine ? 64 : 32)) + stairs.denominator - 1) / stairs.denominator;
+    return (static_cast<Wide>(whole) << 64) + (fraction << (fine ? 0 : 32));
   };
-  return {static_cast<int>(stairs.step / stairs.denominator), static_cast<int>(stairs.at(0)),
-          fraction(stairs.step), fraction(stairs.offset)};
+  const Wide step = fixed(stairs.step);
+  const Wide offset = fixed(stairs.offset);
+  return {static_cast<device::u64>(step >> 32), static_cast<device::u64>(offset >> 32),
+          static_cast<device::u32>(step), static_cast<device::u32>(offset)};
 }
 
 /// Cuts `total` into the fewest equal parts of at most `most`, and returns their size.
@@ -127,11 +131,11 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .source_width = static_cast<int>(job.columns.source_extent()),
            .written_width = static_cast<int>(job.columns.written_extent()),
            .prefetch = walks && !config.staged ? static_cast<int>(blueprint.prefetch) : 0,
-           .column_first = line_of(job.columns.first()),
-           .column_end = line_of(job.columns.end()),
-           .row_first = line_of(job.rows.first()),
-           .row_end = line_of(job.rows.end()),
-           .row_tap = line_of(job.forward_rows().first()),
+           .column_first = line_of(job.columns.first(), config.fine),
+           .column_end = line_of(job.columns.end(), config.fine),
+           .row_first = line_of(job.rows.first(), config.fine),
+           .row_end = line_of(job.rows.end(), config.fine),
+           .row_tap = line_of(job.forward_rows().first(), config.fine),
            .column_taps = static_cast<int>(std::min(job.columns.window(1), job.columns.source_extent())),
            .row_taps = static_cast<int>(job.rows.window(1))};
   const std::int64_t cubes = spread_units(job, blueprint, config, hardware.plane_size, p);

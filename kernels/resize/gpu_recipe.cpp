@@ -42,7 +42,7 @@ std::vector<std::uint32_t> row_table(const Axis& rows) {
     rows.for_each_weight(row, [&](std::int64_t source, float weight) {
       table[origin + source] = std::bit_cast<std::uint32_t>(weight);
     });
-    table[row * words + taps] = static_cast<std::uint32_t>(rows.first().at(row + 1));
+    table[row * words + taps] = static_cast<std::uint32_t>(rows.first().at(row + 1) - rows.first().at(row));
   }
   return table;
 }

@@ -16,6 +16,8 @@ namespace kernel = device::resize;
 constexpr std::int64_t max_values = 128;
 constexpr std::int64_t max_products = 2048;
 constexpr std::int64_t max_direct_loads = 2048;
+/// An index times a denominator, which is at most twice an extent, then stays below 2^32.
+constexpr std::int64_t max_coarse_extent = 46000;
 /// Registers for loads in flight, where `ahead` is auto.
 constexpr int words_in_flight = 32;
 
@@ -107,10 +109,9 @@ int choose_ahead(const ResizeBlueprint& blueprint, const Config& config) {
         std::clamp<std::int64_t>(rows, 1, std::min<std::int64_t>(blueprint.rows, 4))));
   }
   if (config.staged) return 1;
-  int ahead = std::clamp(words_in_flight / unit_row_words(config), 1, 4);
   // Other depths would lengthen the forward walk's unrolled loop.
-  while (config.schedule == kernel::walk_forward && std::max(config.row_taps, 4) % ahead != 0) --ahead;
-  return ahead;
+  const int deep = config.row_taps == 6 ? 3 : 4;
+  return (deep - 1) * unit_row_words(config) <= words_in_flight ? deep : 2;
 }
 
 Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t available) {
@@ -155,7 +156,9 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
                 .window = 1,
                 .phase = {0, 0, 1, 1},
                 .pixel_weights = 1,
-                .row_taps = 1};
+                .row_taps = 1,
+                .fine = std::max({job.problem.in.h, job.problem.in.w, job.problem.out.h, job.problem.out.w}) >
+                        max_coarse_extent};
   if (schedule != kernel::loop) {
     const std::int64_t row_taps = job.rows.window(1);
     if (row_taps > max_f32_row_taps) return over_limit(row_taps, "rows in one sum", max_f32_row_taps);

@@ -13,14 +13,16 @@ namespace tilesweep::device::resize {
 /// Where a block's window lies in a source row, in elements.
 struct Block {
   int start;
-  int limit;  ///< With `masked`, nothing is loaded from here on.
-  int entry;  ///< In the column table.
+  int limit;          ///< With `masked`, nothing is loaded from here on.
+  int entry;          ///< In the column table.
+  const u8* address;  ///< Of the start, in the cube's first source row.
 };
 
 /// What a unit knows for all its rows.
 struct Unit {
   Place place;
   Source source;
+  int last_row;  ///< Of the source, from the cube's first.
   const Block* blocks;
   const float* weights;
 };
@@ -31,7 +33,7 @@ TS_DEVICE Block find_block(const Params& p, const Place& place, int block) {
   const int group = config.run_blocks > 1 ? static_cast<int>(element / config.channels) : run;
   const int channel = config.run_blocks > 1 ? static_cast<int>(element % config.channels) : place.channel;
   const int pixel = group * config.pixels;
-  const int limit = config.periodic ? p.source_width : clamped(p.column_end.at(pixel), 0, p.source_width);
+  const int limit = config.periodic ? p.source_width : clamped(at(p.column_end, pixel), 0, p.source_width);
   const int entry = least(group, p.regular_first) + greatest(group - p.regular_end + 1, 0);
   return {window_start(p, pixel) * config.channels + channel - config.load_pad, limit * config.channels,
           config.periodic ? entry : group};
@@ -50,32 +52,48 @@ TS_DEVICE void load_weights(const Params& p, const Block& block, float* weights)
   }
 }
 
+TS_DEVICE void aim_block(const Params& p, const Source& source, Block& block) {
+  const i64 bytes = source.origin + i64{block.start} * element_size();
+  block.address = config.staged ? pinned_shared(shared_memory() + bytes) : pinned_global(p.input + bytes);
+  if (config.masked) block = {pinned(block.start), pinned(block.limit), block.entry, block.address};
+}
+
+/// A block's window in source row y, counted from the cube's first. A row outside the cube's gives the
+/// nearest one inside, which is how the edges clamp.
+TS_DEVICE const u8* window_in_row(const Unit& unit, int block, int y) {
+  const u32 row = greatest(least(y, unit.last_row), 0);
+  const u8* const first = unit.blocks[block].address;
+  return config.staged ? first + row * unit.source.row_bytes : first + u64{row} * unit.source.row_bytes;
+}
+
 /// Loads one source row's windows. Words that are masked keep their value, so they must start as zero.
 TS_DEVICE void load_row(const Unit& unit, int y, u32* raw) {
-  const u8* const row = unit.source.row(unit.place, y);
   TS_UNROLL
   for (int b = 0; b < TS_BLOCKS; ++b) {
     const Block& block = unit.blocks[b];
-    const i64 window = i64{block.start - unit.source.first_element} * element_size();
+    const u8* const window = window_in_row(unit, b, y);
     TS_UNROLL
     for (int load = 0; load < config.loads; ++load) {
       const Offset offset = Offset::of(load * config.load_width);
       const bool inside = static_cast<u32>(block.start + offset.in_row) < static_cast<u32>(block.limit);
       if ((config.masked && !inside) || !lane_exists(unit.place, offset.lane)) continue;
-      load_words(config.load_width * element_size(), row + window + offset.bytes(unit.source.image_bytes),
+      load_words(config.load_width * element_size(), window + offset.bytes(unit.source.image_bytes),
                  raw + (b * config.loads + load) * TS_LOAD_WORDS);
     }
   }
 }
 
-/// Asks for a row that will be loaded later, if the cube reads it.
-TS_DEVICE void prefetch_row(const Params& p, const Unit& unit, int y) {
-  if (config.staged || y > unit.place.source_last) return;
-  TS_UNROLL
-  for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
-    const int middle = unit.blocks[b].start + config.load_pad + config.window / 2 * config.channels;
-    prefetch(unit.source.row(unit.place, y) +
-             i64{clamped(middle, 0, p.source_width * config.channels - 1)} * element_size());
+/// Asks for the middle of each run's windows, in `prefetch` rows from y on.
+TS_DEVICE void prefetch_rows(const Params& p, const Unit& unit, int y) {
+  TS_KEEP_LOOP
+  for (const int end = least(y + p.prefetch, unit.last_row + 1); y < end; ++y) {
+    TS_UNROLL
+    for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
+      const int start = unit.blocks[b].start;
+      const int middle = start + config.load_pad + config.window / 2 * config.channels;
+      prefetch(window_in_row(unit, b, y) +
+               (clamped(middle, 0, p.source_width * config.channels - 1) - start) * element_size());
+    }
   }
 }
 
@@ -108,8 +126,8 @@ TS_DEVICE void weigh_window(const Unit& unit, const float* window, float* values
       const float value = window[(block * config.window + first + tap) * config.lanes + lane];
       if (config.copies) {
         sum = value;
-      } else if (!skip_zeros || weights[tap] != 0) {
-        sum += weights[tap] * value;
+      } else if (!skip_zeros || pinned(bits_of(weights[tap])) << 1 != 0) {
+        sum = multiply_add(weights[tap], value, sum);
       }
     }
     values[i] = sum;

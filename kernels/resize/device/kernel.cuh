@@ -9,7 +9,7 @@ namespace tilesweep::device::resize {
 /// horizontal pass.
 TS_DEVICE void combine_rows(const Unit& unit, const u32* raw, const u32* entry, float* values) {
   float sums[TS_WINDOW_VALUES];
-  TS_UNROLL
+  TS_UNROLL_BY(config.row_taps)
   for (int tap = 0; tap < config.row_taps; ++tap) {
     float window[TS_WINDOW_VALUES];
     unpack_row(raw + tap * TS_ROW_WORDS, window);
@@ -18,7 +18,7 @@ TS_DEVICE void combine_rows(const Unit& unit, const u32* raw, const u32* entry, 
     for (int i = 0; i < TS_WINDOW_VALUES; ++i) {
       const float before = tap == 0 ? 0 : sums[i];
       const bool unread = config.row_padding && weight == 0;
-      sums[i] = config.copies ? window[i] : unread ? before : before + weight * window[i];
+      sums[i] = config.copies ? window[i] : unread ? before : multiply_add(weight, window[i], before);
     }
   }
   filter_row(unit, sums, values);
@@ -30,26 +30,27 @@ TS_DEVICE void run_direct(const Params& p, const Unit& unit) {
   u32 raw[config.ahead * config.row_taps * TS_ROW_WORDS];
   TS_UNROLL
   for (int i = 0; i < config.ahead * config.row_taps * TS_ROW_WORDS; ++i) raw[i] = 0;
+  Target target = Target::of(p, place);
   TS_KEEP_LOOP
   for (int batch = place.row_begin; batch < place.row_end; batch += config.ahead) {
     u32 entries[config.ahead * TS_ENTRY_WORDS];
-    TS_UNROLL
+    TS_UNROLL_BY(config.ahead)
     for (int slot = 0; slot < config.ahead; ++slot) {
       const int row = least(batch + slot, place.row_end - 1);
-      const int first = p.row_first.at(row);
-      TS_UNROLL
+      const int first = at(p.row_first, row) - place.source_first;
+      TS_UNROLL_BY(config.row_taps)
       for (int tap = 0; tap < config.row_taps; ++tap) {
         load_row(unit, first + tap, raw + (slot * config.row_taps + tap) * TS_ROW_WORDS);
       }
       if (!config.copies)
         load_row_entry(p.row_table + i64{row} * TS_ENTRY_WORDS, entries + slot * TS_ENTRY_WORDS);
     }
-    TS_UNROLL
+    TS_UNROLL_BY(config.ahead)
     for (int slot = 0; slot < config.ahead; ++slot) {
       float values[TS_VALUES];
       combine_rows(unit, raw + slot * config.row_taps * TS_ROW_WORDS, entries + slot * TS_ENTRY_WORDS,
                    values);
-      if (slot == 0 || batch + slot < place.row_end) store_row(p, place, batch + slot, values);
+      if (slot == 0 || batch + slot < place.row_end) store_row(p, place, target, values);
     }
   }
 }
@@ -61,8 +62,7 @@ TS_DEVICE void add_long_row(const Params& p, const Unit& unit, int block, int y,
   constexpr int piece = 32;
   const int width = weight_vector_words(p.column_taps);
   const float* const weights = p.column_table + i64{unit.blocks[block].entry} * width;
-  const int start = unit.blocks[block].start - unit.source.first_element;
-  const u8* const row = unit.source.row(unit.place, y);
+  const u8* const row = window_in_row(unit, block, y);
   TS_KEEP_LOOP
   for (int begin = 0; begin < p.column_taps; begin += piece) {
     float sums[config.lanes];
@@ -74,7 +74,7 @@ TS_DEVICE void add_long_row(const Params& p, const Unit& unit, int block, int y,
       for (int lane = 0; lane < config.lanes; ++lane) {
         if (!lane_exists(unit.place, lane)) continue;
         const u8* const origin = row + Offset::of(lane).bytes(unit.source.image_bytes);
-        const float value = load_element(config.dtype, origin, start + tap * config.channels);
+        const float value = load_element(config.dtype, origin, tap * config.channels);
         if (weight != 0) sums[lane] += weight * value;
       }
     }
@@ -85,10 +85,11 @@ TS_DEVICE void add_long_row(const Params& p, const Unit& unit, int block, int y,
 
 /// The loop schedule, for windows too large for registers: the backward of a steep upsample.
 TS_DEVICE void run_loop(const Params& p, const Unit& unit) {
+  Target target = Target::of(p, unit.place);
   TS_KEEP_LOOP
   for (int row = unit.place.row_begin; row < unit.place.row_end; ++row) {
     const u32* const entry = p.row_table + i64{row} * row_entry_words(p.row_taps);
-    const int first = p.row_first.at(row);
+    const int first = at(p.row_first, row) - unit.place.source_first;
     double totals[TS_VALUES];
     TS_UNROLL
     for (int i = 0; i < TS_VALUES; ++i) totals[i] = 0;
@@ -104,7 +105,7 @@ TS_DEVICE void run_loop(const Params& p, const Unit& unit) {
     float values[TS_VALUES];
     TS_UNROLL
     for (int i = 0; i < TS_VALUES; ++i) values[i] = static_cast<float>(totals[i]);
-    store_row(p, unit.place, row, values);
+    store_row(p, unit.place, target, values);
   }
 }
 
@@ -119,7 +120,10 @@ TS_DEVICE void run(const Params& p) {
     if (!config.copies && config.schedule != loop) load_weights(p, blocks[b], weights + b * TS_BLOCK_WEIGHTS);
   }
   await_inputs();
-  const Unit unit{place, open_source(p, place), blocks, weights};
+  const Source source = open_source(p, place);
+  TS_UNROLL
+  for (int b = 0; b < TS_BLOCKS; ++b) aim_block(p, source, blocks[b]);
+  const Unit unit{place, source, pinned(place.source_last - place.source_first), blocks, weights};
 
   if (config.schedule == walk_forward) return run_walk_forward(p, unit);
   if (config.schedule == walk_backward) return run_walk_backward(p, unit);

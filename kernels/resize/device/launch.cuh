@@ -9,19 +9,17 @@
 
 namespace tilesweep::device::resize {
 
-/// A staircase in fixed point. 64 bits of fraction, rounded up, are exact for every index below 2^31.
+/// A staircase in fixed point, rounded up. 32 bits of fraction are exact while index times denominator is
+/// below 2^32, and the 32 further bits of a `fine` line for every index.
 struct Line {
-  int step;
-  int offset;
-  u64 step_fraction;
-  u64 offset_fraction;
+  u64 step;
+  u64 offset;
+  u32 fine_step;
+  u32 fine_offset;
 
-  TS_DEVICE int at(int index) const {
-    const u32 count = index;
-    const u64 low = u64{count} * static_cast<u32>(step_fraction) + static_cast<u32>(offset_fraction);
-    const u64 high =
-        u64{count} * static_cast<u32>(step_fraction >> 32) + (offset_fraction >> 32) + (low >> 32);
-    return index * step + offset + static_cast<int>(high >> 32);
+  TS_DEVICE int at(u32 index, bool fine) const {
+    const u64 carry = fine ? (u64{index} * fine_step + fine_offset) >> 32 : 0;
+    return static_cast<int>((index * step + offset + carry) >> 32);
   }
 };
 
@@ -56,10 +54,11 @@ struct Config {
   int store_width;    ///< Elements in one store.
   int row_taps;       ///< Weights in an entry of the row table.
   int row_padding;    ///< Some of them are zeros for rows that the written row does not read.
+  int fine;           ///< Lines need all their bits.
   int ahead;          ///< Rows whose loads are in flight together.
 };
 
-/// Words in an entry of the row table: the weights, then the first source row of the next entry.
+/// Words in an entry of the row table: the weights, then how many rows further down the next entry starts.
 TS_DEVICE constexpr int row_entry_words(int taps) { return taps == 1 ? 2 : (taps + 4) / 4 * 4; }
 
 /// The column table is [vector][entry][weight], so that neighbouring units load neighbouring vectors.

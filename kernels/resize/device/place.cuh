@@ -12,6 +12,7 @@ TS_CONFIG(Config);
 #define TS_VALUES (TS_BLOCKS * config.pixels * config.lanes)
 
 TS_DEVICE int element_size() { return size_of(config.dtype); }
+TS_DEVICE int at(const Line& line, int index) { return line.at(index, config.fine); }
 TS_DEVICE int images_in_block() { return config.planar ? config.lanes : 1; }
 
 /// Coordinates are clamped into the tensor, so that an idle unit can load like any other.
@@ -42,8 +43,8 @@ TS_DEVICE Place find_place(const Params& p) {
   place.first_run = p.tiles.peel(cube) * p.span.value * config.runs;
   place.row_begin = p.row_blocks.peel(cube) * p.rows;
   place.row_end = least(place.row_begin + p.rows, p.written_rows);
-  place.source_first = clamped(p.row_first.at(place.row_begin), 0, p.source_rows - 1);
-  place.source_last = clamped(p.row_end.at(place.row_end - 1) - 1, place.source_first, p.source_rows - 1);
+  place.source_first = clamped(at(p.row_first, place.row_begin), 0, p.source_rows - 1);
+  place.source_last = clamped(at(p.row_end, place.row_end - 1) - 1, place.source_first, p.source_rows - 1);
   place.first_image = cube * p.depth * images_in_block();
 
   const int run = place.first_run + p.span.peel(unit);
@@ -79,11 +80,19 @@ struct Offset {
   }
 };
 
-/// Where the unit's first run starts in row 0.
-TS_DEVICE u8* written_origin(const Params& p, const Place& place) {
-  return p.output + place.image * p.written_image_bytes +
-         i64{run_start(place.run) + place.channel} * element_size();
-}
+/// Where a unit stores its next row.
+struct Target {
+  u8* address;
+  u32 row_bytes;
+  int room;  ///< Elements from the unit's first run to the end of the row.
+
+  TS_DEVICE static Target of(const Params& p, const Place& place) {
+    const int row_length = p.written_width * config.channels;
+    const i64 element = i64{place.row_begin} * row_length + (run_start(place.run) + place.channel);
+    return {pinned_global(p.output + place.image * p.written_image_bytes + element * element_size()),
+            static_cast<u32>(row_length) * element_size(), pinned(row_length - run_start(place.run))};
+  }
+};
 
 /// Stores elements whose bits the floats carry.
 TS_DEVICE void store_bits(void* address, const float* values) {
@@ -98,11 +107,10 @@ TS_DEVICE void store_bits(void* address, const float* values) {
   store_words(bytes, address, words);
 }
 
-/// Stores a unit's values of one row, which are in the order of memory within each run.
-TS_DEVICE void store_row(const Params& p, const Place& place, int row, const float* values) {
-  const int row_length = p.written_width * config.channels;
-  u8* const origin =
-      written_origin(p, place) + u64{static_cast<u32>(row)} * (static_cast<u32>(row_length) * element_size());
+/// Stores a unit's values of one row, which are in the order of memory within each run, and moves down.
+TS_DEVICE void store_row(const Params& p, const Place& place, Target& target, const float* values) {
+  u8* const origin = target.address;
+  target.address += target.row_bytes;
   const int run_values = TS_VALUES / config.runs;
   TS_UNROLL
   for (int r = 0; r < config.runs; ++r) {
@@ -111,7 +119,7 @@ TS_DEVICE void store_row(const Params& p, const Place& place, int row, const flo
     for (int index = 0; index < run_values; index += config.store_width) {
       const Offset offset = config.run_blocks > 1 ? Offset{0, index} : Offset::of(index);
       const bool first = r == 0 && index == 0;
-      const bool in_row = run_start(place.run) + skipped + offset.in_row < row_length;
+      const bool in_row = skipped + offset.in_row < target.room;
       if (!first && !(in_row && lane_exists(place, offset.lane))) continue;
       u8* const address = origin + i64{skipped} * element_size() + offset.bytes(p.written_image_bytes);
       const float* const own = values + r * run_values + index;

@@ -5,23 +5,17 @@
 
 namespace tilesweep::device::resize {
 
-/// The unit's image, from the cube's first source row and from `first_element` in each row.
+/// Where the unit's image starts, at the cube's first source row: bytes from the start of the input, or of
+/// shared memory.
 struct Source {
-  const u8* origin;
+  i64 origin;
   u32 row_bytes;
   i64 image_bytes;
-  int first_element;
-
-  /// Rows outside the cube's give the nearest one inside, which is how the edges clamp.
-  TS_DEVICE const u8* row(const Place& place, int y) const {
-    const u32 index = clamped(y, place.source_first, place.source_last) - place.source_first;
-    return config.staged ? origin + index * row_bytes : origin + u64{index} * row_bytes;
-  }
 };
 
 /// The first source pixel of the block that starts at a written pixel.
 TS_DEVICE int window_start(const Params& p, int pixel) {
-  const int first = p.column_first.at(pixel);
+  const int first = at(p.column_first, pixel);
   if (config.masked || config.copies) return first;
   return clamped(first, 0, p.source_width - (config.schedule == loop ? p.column_taps : config.window));
 }
@@ -45,7 +39,7 @@ TS_DEVICE Source open_source(const Params& p, const Place& place) {
   const u32 row_bytes = static_cast<u32>(row_length) * element_size();
   const i64 first_row = i64{place.source_first} * row_bytes;
   if (!config.staged) {
-    return {p.input + place.image * p.source_image_bytes + first_row, row_bytes, p.source_image_bytes, 0};
+    return {place.image * p.source_image_bytes + first_row, row_bytes, p.source_image_bytes};
   }
   const Stage& stage = p.stage;
   const int start = window_start(p, run_start(place.first_run) / config.channels) * config.channels;
@@ -58,7 +52,7 @@ TS_DEVICE Source open_source(const Params& p, const Place& place) {
   const auto misalignment = [&](i64 at) {
     return static_cast<int>((reinterpret_cast<u64>(p.input) + at) % 16);
   };
-  u8* const copy = shared_memory() + stage.start + misalignment(corner);
+  const int copy = stage.start + misalignment(corner);
 
   TS_KEEP_LOOP
   for (int item = unit_index(); item < images * stage.pieces.value * stage.chunks.value;
@@ -69,11 +63,12 @@ TS_DEVICE Source open_source(const Params& p, const Place& place) {
     const i64 at = corner + image * p.source_image_bytes + i64{piece} * row_bytes;
     const int offset = chunk * 16 - misalignment(at);
     if (piece < rows && offset < piece_bytes) {
-      stage_chunk(p, copy + (image * stage.image_bytes + piece * stage.row_bytes) + offset, at + offset);
+      stage_chunk(p, shared_memory() + (copy + image * stage.image_bytes + piece * stage.row_bytes + offset),
+                  at + offset);
     }
   }
-  return {copy + (place.image - place.first_image) * stage.image_bytes, stage.row_bytes, stage.image_bytes,
-          left};
+  const int image = copy + (place.image - place.first_image) * stage.image_bytes;
+  return {image - i64{left} * element_size(), stage.row_bytes, stage.image_bytes};
 }
 
 }  // namespace tilesweep::device::resize

@@ -15,53 +15,59 @@ TS_DEVICE void load_row_entry(const u32* entry, u32* words) {
 }
 
 /// Copies entries of the row table to the start of shared memory.
-TS_DEVICE void share_row_table(const Params& p, int begin, int end) {
-  u32* const shared = reinterpret_cast<u32*>(shared_memory());
+TS_DEVICE void share_row_table(const Params& p, int first, int count) {
+  const int width = least(TS_ENTRY_WORDS, 4);
+  const u32* const table = p.row_table + i64{first} * TS_ENTRY_WORDS;
   TS_KEEP_LOOP
-  for (int i = unit_index(); i < (end - begin) * TS_ENTRY_WORDS; i += unit_count()) {
-    shared[i] = p.row_table[i64{begin} * TS_ENTRY_WORDS + i];
+  for (int i = unit_index() * width; i < count * TS_ENTRY_WORDS; i += unit_count() * width) {
+    u32 words[4];
+    load_words(width * 4, table + i, words);
+    store_words(width * 4, shared_memory() + i * 4, words);
   }
 }
 
-/// Loads the first source rows into `raw`, and gives the cube its part of the row table. In place, the
+/// Loads source rows from y on into `raw`, and gives the cube its part of the row table. In place, the
 /// loads go first, so that they and the table are fetched together.
-TS_DEVICE void start_walk(const Params& p, const Unit& unit, int first, int last, int table_begin,
-                          int table_end, u32* raw) {
+TS_DEVICE void start_walk(const Params& p, const Unit& unit, int y, int first_entry, int entries, u32* raw) {
   if (config.staged) {
-    share_row_table(p, table_begin, table_end);
+    share_row_table(p, first_entry, entries);
     await_copies();
     barrier();
   }
   TS_UNROLL
   for (int i = 0; i < config.ahead * TS_ROW_WORDS; ++i) raw[i] = 0;
   TS_UNROLL
-  for (int slot = 0; slot < config.ahead; ++slot) {
-    if (first + slot <= last) load_row(unit, first + slot, raw + slot * TS_ROW_WORDS);
-  }
+  for (int slot = 0; slot + 1 < config.ahead; ++slot) load_row(unit, y + slot, raw + slot * TS_ROW_WORDS);
   if (!config.staged) {
-    TS_KEEP_LOOP
-    for (int i = 0; i < p.prefetch; ++i) prefetch_row(p, unit, first + config.ahead + i);
-    share_row_table(p, table_begin, table_end);
+    prefetch_rows(p, unit, y + config.ahead - 1);
+    share_row_table(p, first_entry, entries);
     barrier();
   }
 }
 
-/// Filters source row y, which `raw` holds, and refills `raw` with the row that is next due there.
-TS_DEVICE void take_row(const Params& p, const Unit& unit, int y, int last, u32* raw, float* values) {
+/// Filters source row y, which is due in a slot of `raw`, after starting the loads for the slot that the
+/// row before it has left. Refilling the same slot would need copies, which wait for the loads.
+TS_DEVICE void take_row(const Unit& unit, int y, int slot, u32* raw, float* values) {
+  load_row(unit, y + config.ahead - 1, raw + (slot + config.ahead - 1) % config.ahead * TS_ROW_WORDS);
+  u32 words[TS_ROW_WORDS];
+  // Pinned, or the compiler splits words into halves as soon as they are loaded, which also waits.
+  TS_UNROLL
+  for (int i = 0; i < TS_ROW_WORDS; ++i) words[i] = pinned(raw[slot * TS_ROW_WORDS + i]);
   float window[TS_WINDOW_VALUES];
-  unpack_row(raw, window);
+  unpack_row(words, window);
   filter_row(unit, window, values);
-  if (y + config.ahead <= last) load_row(unit, y + config.ahead, raw);
-  if (p.prefetch > 0) prefetch_row(p, unit, y + config.ahead + p.prefetch);
+}
+
+TS_DEVICE const u32* shared_row_table() {
+  return reinterpret_cast<const u32*>(pinned_shared(shared_memory()));
 }
 
 TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
   const Place& place = unit.place;
-  int row = place.row_begin;
-  int y = p.row_first.at(row);
-  const int last = p.row_end.at(place.row_end - 1) - 1;
+  const int rows = pinned(place.row_end - place.row_begin);
+  int y = at(p.row_first, place.row_begin) - place.source_first;
   u32 raw[config.ahead * TS_ROW_WORDS];
-  start_walk(p, unit, y, last, row, place.row_end, raw);
+  start_walk(p, unit, y, place.row_begin, rows, raw);
   if (!place.active) return;
 
   // Unrolled until both rings have turned fully, so that no register ever shifts.
@@ -69,30 +75,30 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
                    : config.row_taps % config.ahead == 0 ? config.row_taps
                                                          : config.row_taps * config.ahead;
   float ring[config.row_taps * TS_VALUES];
-  const u32* entry = reinterpret_cast<const u32*>(shared_memory());
-  int first_tap = y;
+  Target target = Target::of(p, place);
+  const u32* const table = shared_row_table();
+  int row = 0;
+  int missing = config.row_taps;  // Source rows that the next written row still lacks.
   TS_KEEP_LOOP
-  for (;;) {
-    TS_UNROLL
-    for (int step = 0; step < turn; ++step, ++y) {
-      take_row(p, unit, y, last, raw + step % config.ahead * TS_ROW_WORDS,
-               ring + step % config.row_taps * TS_VALUES);
+  for (;; y += turn) {
+    TS_UNROLL_BY(turn)
+    for (int step = 0; step < turn; ++step) {
+      take_row(unit, y + step, step % config.ahead, raw, ring + step % config.row_taps * TS_VALUES);
       TS_KEEP_LOOP
-      while (first_tap + config.row_taps - 1 == y) {
-        u32 words[TS_ENTRY_WORDS];
-        load_row_entry(entry, words);
+      for (--missing; missing == 0;) {
+        u32 entry[TS_ENTRY_WORDS];
+        load_row_entry(table + row * TS_ENTRY_WORDS, entry);
         float values[TS_VALUES];
         TS_UNROLL
         for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
           const int tap = i / TS_VALUES;
           const float value = ring[(step + 1 + tap) % config.row_taps * TS_VALUES + i % TS_VALUES];
-          const float term = config.row_taps == 1 ? value : float_of(words[tap]) * value;
-          values[i % TS_VALUES] = tap == 0 ? term : values[i % TS_VALUES] + term;
+          float& sum = values[i % TS_VALUES];
+          sum = config.copies ? value : multiply_add(float_of(entry[tap]), value, tap == 0 ? 0 : sum);
         }
-        store_row(p, place, row, values);
-        if (++row == place.row_end) return;
-        first_tap = static_cast<int>(words[config.row_taps]);
-        entry += TS_ENTRY_WORDS;
+        store_row(p, place, target, values);
+        if (++row == rows) return;
+        missing = static_cast<int>(entry[config.row_taps]);
       }
     }
   }
@@ -101,43 +107,46 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
 /// Each gradient row adds to the `row_taps` written rows under its taps; the oldest is stored once no
 /// later gradient row reaches it.
 TS_DEVICE void run_walk_backward(const Params& p, const Unit& unit) {
-  constexpr int never = 0x7fffffff;
+  constexpr int all = 0x7fffffff;
   const Place& place = unit.place;
-  int y = greatest(p.row_first.at(place.row_begin), 0);
-  const int last = least(p.row_end.at(place.row_end - 1), p.source_rows) - 1;
+  const bool reached =
+      at(p.row_first, place.row_begin) < least(at(p.row_end, place.row_end - 1), p.source_rows) &&
+      at(p.row_end, place.row_end - 1) > 0;
   u32 raw[config.ahead * TS_ROW_WORDS];
-  start_walk(p, unit, y, last, y, last + 1, raw);
+  start_walk(p, unit, 0, place.source_first, unit.last_row + 1, raw);
   if (!place.active) return;
 
   float sums[config.row_taps * TS_VALUES];
   TS_UNROLL
   for (int i = 0; i < config.row_taps * TS_VALUES; ++i) sums[i] = 0;
-  const u32* entry = reinterpret_cast<const u32*>(shared_memory());
-  int first_tap = y <= last ? p.row_tap.at(y) : never;
-  int row = least(first_tap, place.row_begin);
+  Target target = Target::of(p, place);
+  const u32* const table = shared_row_table();
+  const int rows = pinned(place.row_end - place.row_begin);
+  const int first_tap = reached ? at(p.row_tap, place.source_first) - place.row_begin : all;
+  int row = least(first_tap, 0);   // The oldest row of `sums`, from the cube's first.
+  int finished = first_tap - row;  // Rows that the next gradient row leaves behind.
   TS_KEEP_LOOP
-  for (;;) {
-    TS_UNROLL
-    for (int slot = 0; slot < config.ahead; ++slot, ++y) {
+  for (int y = 0;; y += config.ahead) {
+    TS_UNROLL_BY(config.ahead)
+    for (int slot = 0; slot < config.ahead; ++slot) {
       TS_KEEP_LOOP
-      while (row < first_tap) {
-        if (row >= place.row_begin) store_row(p, place, row, sums);
-        if (++row == place.row_end) return;
+      for (; finished > 0; --finished) {
+        if (row >= 0) store_row(p, place, target, sums);
+        if (++row == rows) return;
         TS_UNROLL
         for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
           sums[i] = i / TS_VALUES + 1 < config.row_taps ? sums[i + TS_VALUES] : 0;
         }
       }
-      u32 words[TS_ENTRY_WORDS];
-      load_row_entry(entry, words);
+      u32 entry[TS_ENTRY_WORDS];
+      load_row_entry(table + (y + slot) * TS_ENTRY_WORDS, entry);
       float values[TS_VALUES];
-      take_row(p, unit, y, last, raw + slot * TS_ROW_WORDS, values);
+      take_row(unit, y + slot, slot, raw, values);
       TS_UNROLL
       for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
-        sums[i] += float_of(words[i / TS_VALUES]) * values[i % TS_VALUES];
+        sums[i] = multiply_add(float_of(entry[i / TS_VALUES]), values[i % TS_VALUES], sums[i]);
       }
-      first_tap = y < last ? static_cast<int>(words[config.row_taps]) : never;
-      entry += TS_ENTRY_WORDS;
+      finished = y + slot < unit.last_row ? static_cast<int>(entry[config.row_taps]) : all;
     }
   }
 }
