@@ -83,3 +83,21 @@ if(cuda_built)
     INSTALL "Install cuda-nvml-dev, or nvidia-nvml-dev from PyPI and set TILESWEEP_NVML_INCLUDE_DIR"
     SOURCES backends/cuda/nvml.cpp)
 endif()
+
+file(GLOB hip_sources CONFIGURE_DEPENDS backends/hip/*.cpp)
+tilesweep_vendor_part(HIP
+  HEADERS hip/hip_runtime_api.h hip/hiprtc.h hip/hip_version.h
+  HINTS $ENV{ROCM_PATH} /opt/rocm
+  GPU /dev/kfd
+  INSTALL "Install ROCm's hip-dev or the distribution's libamdhip64-dev, or set ROCM_PATH"
+  SOURCES ${hip_sources})
+
+option(TILESWEEP_HIP_ON_NVIDIA "For tests only: run the HIP back end on an NVIDIA GPU" OFF)
+if(TILESWEEP_HIP_ON_NVIDIA)
+  find_package(CUDAToolkit REQUIRED GLOBAL)
+  target_link_libraries(tilesweep_kernels PRIVATE CUDA::cuda_driver CUDA::cudart_static CUDA::nvrtc)
+  set_source_files_properties(${hip_sources} PROPERTIES COMPILE_DEFINITIONS __HIP_PLATFORM_NVIDIA__
+    COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/tests/backends/hip_on_nvidia.hpp")
+else()
+  set_source_files_properties(${hip_sources} PROPERTIES COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__)
+endif()

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "tilesweep/cost_model/arithmetic.hpp"
 #include "tilesweep/kernels/backends/device_source.hpp"
 
 namespace tilesweep {
@@ -34,7 +35,7 @@ OrRefusal<std::unique_ptr<Toolchain>> find_toolchain(std::string_view architectu
 
 Compiler::Compiler(std::string_view architecture, OrRefusal<std::unique_ptr<Toolchain>> toolchain,
                    const std::filesystem::path& cache)
-    : plane_size_(plane_size_of(architecture)),
+    : architecture_(architecture),
       toolchain_(std::move(toolchain)),
       cache_(cache, architecture, missing() != nullptr ? nullptr : &this->toolchain()) {}
 
@@ -48,11 +49,16 @@ std::string Compiler::version() const {
 }
 
 std::string Compiler::program_text(const KernelSpec& spec) const {
-  const std::string min_cubes = spec.min_cubes > 0 ? fmt::format(", {}", spec.min_cubes) : "";
+  const int plane_size = plane_size_of(architecture_);
+  // AMD's second bound counts planes on each of a multiprocessor's four SIMDs, and not cubes.
+  const std::int64_t occupancy = architecture_.starts_with("gfx")
+                                     ? ceil_div(spec.min_cubes * spec.max_units, 4 * plane_size)
+                                     : spec.min_cubes;
+  const std::string second_bound = occupancy > 0 ? fmt::format(", {}", occupancy) : "";
   return fmt::format(
       "#define TS_PLANE_SIZE {}\n#define TS_CONFIG_VALUES {}\n#define TS_LAUNCH_BOUNDS {}{}\n"
       "#include \"tilesweep/{}\"\n",
-      plane_size_, fmt::join(spec.config, ", "), spec.max_units, min_cubes, spec.source);
+      plane_size, fmt::join(spec.config, ", "), spec.max_units, second_bound, spec.source);
 }
 
 std::string Compiler::key_of(const KernelSpec& spec) const {

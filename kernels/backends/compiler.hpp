@@ -41,7 +41,7 @@ class Compiler {
   std::string program_text(const KernelSpec& spec) const;
   std::string key_of(const KernelSpec& spec) const;
 
-  int plane_size_;
+  std::string architecture_;
   OrRefusal<std::unique_ptr<Toolchain>> toolchain_;
   KernelCache cache_;
   std::mutex mutex_;

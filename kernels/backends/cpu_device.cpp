@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <omp.h>
+#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <chrono>
 #include <fstream>
 #include <new>
+#include <set>
 
 namespace tilesweep {
 namespace {
@@ -48,6 +50,28 @@ std::string processor_model(const std::string& architecture) {
   return architecture;
 }
 
+/// The sum over the caches that our cores use. On AMD, sysconf reports those of the whole socket.
+std::int64_t last_level_cache_bytes() {
+  cpu_set_t ours;
+  const bool is_narrowed =
+      sched_getaffinity(0, sizeof(ours), &ours) != 0 || CPU_COUNT(&ours) < omp_get_num_procs();
+  std::set<std::string> counted;
+  std::int64_t total = 0;
+  for (long core = 0, cores = sysconf(_SC_NPROCESSORS_CONF); core < cores; ++core) {
+    if (!is_narrowed && !CPU_ISSET(core, &ours)) continue;
+    for (int index = 4; index >= 0; --index) {
+      const std::string folder = fmt::format("/sys/devices/system/cpu/cpu{}/cache/index{}/", core, index);
+      std::int64_t kib = 0;
+      std::string sharers;
+      if (!(std::ifstream(folder + "size") >> kib) || !(std::ifstream(folder + "shared_cpu_list") >> sharers))
+        continue;
+      if (counted.insert(sharers).second) total += kib << 10;
+      break;
+    }
+  }
+  return total > 0 ? total : std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L});
+}
+
 }  // namespace
 
 DeviceInfo describe_cpu() {
@@ -58,8 +82,7 @@ DeviceInfo describe_cpu() {
       .architecture = system.machine,
       // The affinity mask as it was before OMP_PROC_BIND narrowed this thread's.
       .max_units = omp_get_num_procs(),
-      .last_level_cache_bytes =
-          std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L}),
+      .last_level_cache_bytes = last_level_cache_bytes(),
       .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
   };
 #ifdef __clang__

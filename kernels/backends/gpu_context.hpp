@@ -26,9 +26,9 @@ template <class Api>
 class GpuAccess {
  public:
   explicit GpuAccess(const GpuContext<Api>& context) : api_(context.api), scope_(context.enter()) {
-    api_.exchange_capture_mode.unchecked(&mode_);
+    api_.exchange_capture_mode.attempt(&mode_);
   }
-  ~GpuAccess() { api_.exchange_capture_mode.unchecked(&mode_); }
+  ~GpuAccess() { api_.exchange_capture_mode.attempt(&mode_); }
   GpuAccess(const GpuAccess&) = delete;
   GpuAccess& operator=(const GpuAccess&) = delete;
 

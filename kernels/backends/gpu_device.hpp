@@ -53,6 +53,7 @@ class GpuDevice : public Device {
     context_.api.load_module(&module, binary->code.data());
     context_.api.find_function(&function, module, std::string(spec.entry).c_str());
     const auto kernel = std::make_shared<GpuKernel>(context_, context_.api.prepare(function, hardware()));
+    if constexpr (!Api::module_copies_code) binaries_.push_back(binary);
     const std::lock_guard lock(loaded_mutex_);
     return loaded_[key] = kernel;
   }
@@ -131,6 +132,7 @@ class GpuDevice : public Device {
   Compiler compiler_;
   GpuMemory<Api> memory_{context_};
   std::optional<GpuTimer<Api>> timer_;
+  std::vector<std::shared_ptr<const Binary>> binaries_;
   std::mutex loaded_mutex_;
   std::unordered_map<std::string, std::shared_ptr<const Kernel>> loaded_;
 };

@@ -51,7 +51,7 @@ class GpuMemory {
   void free_retired() {
     const GpuAccess access(context_);
     // After a fault, or at exit, there is nothing left to free.
-    for (const auto address : retired_) context_.api.free.unchecked(address);
+    for (const auto address : retired_) context_.api.free.attempt(address);
     retired_.clear();
     retired_bytes_ = 0;
   }

@@ -31,7 +31,7 @@ class GpuTimer {
     try {
       launches(capture_stream_);
     } catch (...) {
-      api_.end_capture.unchecked(capture_stream_, &recording->graph);
+      api_.end_capture.attempt(capture_stream_, &recording->graph);
       throw;
     }
     api_.end_capture(capture_stream_, &recording->graph);
@@ -75,8 +75,8 @@ class GpuTimer {
     explicit Graph(const GpuContext<Api>& context) : context(context) {}
     ~Graph() override {
       const GpuAccess access(context);
-      if (executable != nullptr) context.api.destroy_executable.unchecked(executable);
-      if (graph != nullptr) context.api.destroy_graph.unchecked(graph);
+      if (executable != nullptr) context.api.destroy_executable.attempt(executable);
+      if (graph != nullptr) context.api.destroy_graph.attempt(graph);
     }
 
     const GpuContext<Api>& context;

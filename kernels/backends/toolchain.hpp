@@ -63,7 +63,7 @@ Binary compile_program(const Api& api, const std::vector<std::string>& options, 
   typename Api::Program program{};
   api.create(&program, source.c_str(), "kernel.cu", static_cast<int>(texts.size()), texts.data(),
              c_strings(names).data());
-  const auto destroy = [&](typename Api::Program* created) { api.destroy.unchecked(created); };
+  const auto destroy = [&](typename Api::Program* created) { api.destroy.attempt(created); };
   const std::unique_ptr<typename Api::Program, decltype(destroy)> owner(&program, destroy);
   const auto fetch = [&](const auto& get_size, const auto& get) {
     std::size_t size = 0;

@@ -54,6 +54,8 @@ struct VendorCall<Result (*)(Parameters...)> {
   const char* (*describe)(Result);
 
   void operator()(Parameters... arguments) const { check(unchecked(arguments...)); }
+  /// For a destructor, which can do nothing about a failure.
+  void attempt(Parameters... arguments) const { (void)unchecked(arguments...); }
   void check(Result result) const {
     if (result != Result{}) throw std::runtime_error(std::string(name) + " failed: " + describe(result));
   }

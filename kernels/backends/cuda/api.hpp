@@ -25,6 +25,7 @@ struct CudaApi {
   static constexpr auto relaxed_capture = CU_STREAM_CAPTURE_MODE_RELAXED;
   static constexpr unsigned non_blocking_stream = CU_STREAM_NON_BLOCKING;
   static constexpr unsigned mapped_host_memory = CU_MEMHOSTALLOC_DEVICEMAP;
+  static constexpr bool module_copies_code = true;
 
   struct Launchable {
     CUfunction function;
