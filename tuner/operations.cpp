@@ -4,14 +4,15 @@
 #include <utility>
 #include <vector>
 
+#include "tilesweep/tuner/intents/features.hpp"
 #include "tilesweep/tuner/intents/resize.hpp"
 
 namespace tilesweep {
 
 std::span<const RegisteredOperation> operations() {
   static const std::vector<RegisteredOperation> registered{
-      {resize_operation(), resize_intent, resize_features},
-      {resize_backward_operation(), resize_backward_intent, resize_features},
+      {resize_operation(), resize_intent, resize_features()},
+      {resize_backward_operation(), resize_backward_intent, resize_features()},
   };
   return registered;
 }

@@ -28,6 +28,9 @@ constexpr auto list_resize = [](const ResizeProblem& p, auto&& feature) {
   feature("in_elements", real(p.n * p.c) * real(p.in.h * p.in.w));
   feature("ratio_h", ratio_h);
   feature("ratio_w", ratio_w);
+  // The fewest written pixels that lie alike over their sources, where that is a power of two.
+  const bool periodic = !p.align_corners && 8 * p.in.w % p.out.w == 0;
+  feature("period_w", periodic ? 8 / alignment_of(8 * p.in.w / p.out.w, 8) : 16);
   feature("images", p.images());
   feature("channels", p.interleaved_channels());
   feature("pixel_bytes", pixel);

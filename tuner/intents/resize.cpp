@@ -41,38 +41,7 @@ Blueprint resolve(Intent intent, const Problem& problem, const Hardware& hardwar
   return Record::of(blueprint);
 }
 
-constexpr std::array<std::string_view, 13> derived_names{
-    "taps",          "ratio_h",           "ratio_w",         "simple_ratio_w", "elements",
-    "rows",          "pixel_bytes",       "pixel_alignment", "in_row_bytes",   "in_row_alignment",
-    "out_row_bytes", "out_row_alignment", "element_bytes"};
-
-void derive(const Problem& problem, float* values) {
-  const auto p = problem.as<ResizeProblem>();
-  const auto real = [](auto value) { return static_cast<float>(value); };
-  const auto alignment = [&](std::int64_t bytes) { return real(std::min<std::int64_t>(bytes & -bytes, 16)); };
-  const std::int64_t pixel = p.interleaved_channels() * element_bytes(p.dtype);
-  const bool aligned = p.align_corners && tap_count(p.mode) > 1;
-  const bool simple = !aligned && 8 * p.in.w % p.out.w == 0;
-  const std::array<float, derived_names.size()> features{
-      real(tap_count(p.mode)),
-      real(p.out.h) / real(p.in.h),
-      real(p.out.w) / real(p.in.w),
-      real(simple),
-      real(p.n * p.c) * real(p.in.h * p.in.w + p.out.h * p.out.w),
-      real(p.images() * std::min(p.in.h, p.out.h)),
-      real(pixel),
-      alignment(pixel),
-      real(pixel * p.in.w),
-      alignment(pixel * p.in.w),
-      real(pixel * p.out.w),
-      alignment(pixel * p.out.w),
-      real(element_bytes(p.dtype))};
-  std::copy(features.begin(), features.end(), values);
-}
-
 }  // namespace
-
-const DerivedFeatures resize_features{derived_names, derive};
 
 Blueprint resize_intent(Intent intent, const Problem& problem, const Hardware& hardware) {
   const auto p = problem.as<ResizeProblem>();

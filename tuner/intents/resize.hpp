@@ -8,6 +8,4 @@ namespace tilesweep {
 Blueprint resize_intent(Intent intent, const Problem& problem, const Hardware& hardware);
 Blueprint resize_backward_intent(Intent intent, const Problem& problem, const Hardware& hardware);
 
-extern const DerivedFeatures resize_features;
-
 }  // namespace tilesweep

@@ -63,7 +63,8 @@ TS_DEVICE void aim_block(const Params& p, const Source& source, Block& block) {
 TS_DEVICE const u8* window_in_row(const Unit& unit, int block, int y) {
   const u32 row = greatest(least(y, unit.last_row), 0);
   const u8* const first = unit.blocks[block].address;
-  return config.staged ? first + row * unit.source.row_bytes : first + u64{row} * unit.source.row_bytes;
+  return config.staged ? first + row * unit.source.row_bytes
+                       : pinned_global(first + u64{row} * unit.source.row_bytes);
 }
 
 /// Loads one source row's windows. Words that are masked keep their value, so they must start as zero.

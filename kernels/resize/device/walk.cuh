@@ -50,9 +50,16 @@ TS_DEVICE void start_walk(const Params& p, const Unit& unit, int y, int first_en
 TS_DEVICE void take_row(const Unit& unit, int y, int slot, u32* raw, float* values) {
   load_row(unit, y + config.ahead - 1, raw + (slot + config.ahead - 1) % config.ahead * TS_ROW_WORDS);
   u32 words[TS_ROW_WORDS];
-  // Pinned, or the compiler splits words into halves as soon as they are loaded, which also waits.
+  // The compiler splits a word of which only half is used as soon as it is loaded, which also waits.
+  // Adding a zero that it cannot foresee keeps the word whole.
+  const u32 zero = static_cast<u32>(unit.last_row) >> 31;
   TS_UNROLL
-  for (int i = 0; i < TS_ROW_WORDS; ++i) words[i] = pinned(raw[slot * TS_ROW_WORDS + i]);
+  for (int i = 0; i < TS_ROW_WORDS; ++i) {
+    const int second = i % (config.loads * TS_LOAD_WORDS) * 2 + 1 - config.load_pad;
+    const bool half = config.load_width > 1 && element_size() == 2 &&
+                      (second == 0 || second == config.window * config.lanes);
+    words[i] = pinned(raw[slot * TS_ROW_WORDS + i]) + (half ? zero : 0);
+  }
   float window[TS_WINDOW_VALUES];
   unpack_row(words, window);
   filter_row(unit, window, values);
