@@ -12,3 +12,9 @@ foreach(program IN LISTS programs)
                                                     $<TARGET_NAME_IF_EXISTS:tilesweep_db>)
   endif()
 endforeach()
+
+# The stream kernel for scripts, which load build/libtilesweep_stream.so beside libtilesweep.so.
+add_library(tilesweep_stream MODULE stream_peer.cpp)
+target_link_libraries(tilesweep_stream PRIVATE tilesweep_kernels)
+target_link_options(tilesweep_stream PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(tilesweep_stream PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

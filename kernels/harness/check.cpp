@@ -13,6 +13,7 @@ namespace {
 namespace check = device::check;
 
 constexpr std::string_view source = "kernels/harness/check.cuh";
+constexpr std::array entries{"check_fill", "check_expect", "check_compare"};
 constexpr std::int64_t chunk_bytes = 16;
 
 check::Span span_of(const Region& region) {
@@ -33,11 +34,14 @@ struct CheckKernels::Kernels {
 
 CheckKernels::CheckKernels(Device& device)
     : device_(device),
-      kernels_(new Kernels{{device, source, "check_fill"},
-                           {device, source, "check_expect"},
-                           {device, source, "check_compare"}}) {}
+      kernels_(new Kernels{
+          {device, source, entries[0]}, {device, source, entries[1]}, {device, source, entries[2]}}) {}
 
 CheckKernels::~CheckKernels() = default;
+
+std::vector<KernelSpec> CheckKernels::specs() {
+  return {{source, entries[0]}, {source, entries[1]}, {source, entries[2]}};
+}
 
 void CheckKernels::fill(const Region& input, int seed, Verdict* verdict, Stream stream) const {
   kernels_->fill.launch(

@@ -25,6 +25,8 @@ class CheckKernels {
  public:
   explicit CheckKernels(Device& device);
   ~CheckKernels();
+  /// What the constructor loads.
+  static std::vector<KernelSpec> specs();
 
   /// Seeded values from -1 to 1 that fill the mantissa, between guard bands of NaN. With a verdict, it
   /// reports any difference from what the region holds.

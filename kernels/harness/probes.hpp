@@ -16,6 +16,7 @@ struct Probe {
 
 /// One cube that does nothing.
 Probe empty_probe(Device& device);
+KernelSpec empty_probe_spec();
 /// One cube that watches the device's own clock for this long.
 Probe waiting_probe(Device& device, std::chrono::nanoseconds duration);
 /// Multiply-adds on the whole device, for about a millisecond. A CPU does every type in f32.

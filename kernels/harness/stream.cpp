@@ -44,16 +44,21 @@ void run_on_host(const void* erased, std::int64_t cube) {
 
 int StreamKernel::variants() { return shapes.size(); }
 
+KernelSpec StreamKernel::spec(int variant) {
+  const Config& shape = shapes.at(variant);
+  return {.source = "kernels/harness/stream.cuh",
+          .entry = "stream_bytes",
+          .config = config_words(shape),
+          .max_units = shape.units,
+          .host = run_on_host};
+}
+
 StreamKernel::StreamKernel(Device& device, int variant)
     : hardware_(device.hardware()), sink_(device.allocate(sizeof(device::u32))) {
   const Config& shape = shapes.at(variant);
   units_ = hardware_.is_cpu() ? hardware_.max_units : shape.units;
   cube_bytes_ = hardware_.is_cpu() ? host_cube_bytes : shape.units * shape.depth * 16;
-  kernel_ = device.load({.source = "kernels/harness/stream.cuh",
-                         .entry = "stream_bytes",
-                         .config = config_words(shape),
-                         .max_units = shape.units,
-                         .host = run_on_host});
+  kernel_ = device.load(spec(variant));
 }
 
 void StreamKernel::launch(const void* in, std::int64_t read_bytes, void* out, std::int64_t written_bytes,
@@ -65,7 +70,7 @@ void StreamKernel::launch(const void* in, std::int64_t read_bytes, void* out, st
                                 static_cast<device::u64>(share)};
   };
   const Params params{side(in, read_bytes), side(out, written_bytes),
-                      reinterpret_cast<device::u32*>(sink_.get()), 0x5bd1e995};
+                      reinterpret_cast<device::u32*>(sink_.get()), rare_word};
   kernel_->launch(std::get<LaunchShape>(fit_launch(hardware_, cubes, units_, 0)), &params, stream);
 }
 

@@ -12,6 +12,10 @@ class StreamKernel {
   static int variants();
   /// The first few are the ones worth trying on large buffers.
   static constexpr int ceiling_variants = 3;
+  /// Reading this word makes the kernel write a word of its own, which is what keeps its loads alive.
+  static constexpr std::uint32_t rare_word = 0x5bd1e995;
+
+  static KernelSpec spec(int variant = 0);
 
   explicit StreamKernel(Device& device, int variant = 0);
 

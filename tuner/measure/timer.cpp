@@ -40,12 +40,10 @@ void Timer::calibrate() {
     });
   };
   const auto short_run = run_of(few), long_run = run_of(many);
-  // The wait lets the host get ahead, so that the device is never idle between two events.
-  const auto wait = device_.record(waiting_probe(device_, std::chrono::microseconds(200)).launch);
+
   std::vector<double> short_us, long_us;
   for (int round = 0; round < rounds; ++round) {
-    const auto times =
-        device_.time(std::array<Replay, 3>{{{wait.get(), false}, {short_run.get()}, {long_run.get()}}});
+    const auto times = device_.time(std::array{Replay{short_run.get()}, Replay{long_run.get()}});
     short_us.push_back(times[0]);
     long_us.push_back(times[1]);
   }
@@ -133,7 +131,7 @@ void Timer::enqueue(Series& series, Queue& queue) {
   const bool cpu = device_.hardware().is_cpu();
   // On a CPU recording is free and eviction is dear, so every sample moves on to fresh slots.
   if (!series.recording || cpu) record(series);
-  // Something untimed comes first on a GPU, during which the host gets ahead of it.
+  // A GPU has been idle, or verifying, so something untimed comes first to bring it to a steady state.
   const bool leads = queue.replays.empty();
   if (cache_ == CacheMode::warm) {
     if (leads) queue.replays.push_back({series.recording.get(), false});
