@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 # Each NAME.cpp is the program build/benchmarks/NAME_benchmark. It may define main().
 file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+list(FILTER programs EXCLUDE REGEX "/stream_peer\\.cpp$")
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   string(REGEX REPLACE "_benchmark$" "" name ${name})

@@ -37,12 +37,14 @@ void arithmetic_on_host(const void* erased, std::int64_t cube) {
   if (fold == p.rare) std::atomic_ref(*p.sink).store(fold);
 }
 
-std::function<void(Stream)> bind(Device& device, probes::Config config, HostKernel host, std::int64_t cubes,
+KernelSpec spec_of(probes::Config config, HostKernel host) {
+  return {
+      .source = "kernels/harness/probes.cuh", .entry = "probe", .config = config_words(config), .host = host};
+}
+
+std::function<void(Stream)> bind(Device& device, const KernelSpec& spec, std::int64_t cubes,
                                  std::int64_t units, std::int64_t amount) {
-  auto kernel = device.load({.source = "kernels/harness/probes.cuh",
-                             .entry = "probe",
-                             .config = config_words(config),
-                             .host = host});
+  auto kernel = device.load(spec);
   const auto shape = std::get<LaunchShape>(fit_launch(device.hardware(), cubes, units, 0));
   return [kernel, shape, amount, sink = device.allocate(sizeof(device::u32))](Stream stream) {
     const Params params{amount, reinterpret_cast<device::u32*>(sink.get()), 0x5bd1e995};
@@ -52,13 +54,14 @@ std::function<void(Stream)> bind(Device& device, probes::Config config, HostKern
 
 }  // namespace
 
-Probe empty_probe(Device& device) {
-  return {bind(
-      device, {probes::empty}, [](const void*, std::int64_t) {}, 1, 1, 0)};
+KernelSpec empty_probe_spec() {
+  return spec_of({probes::empty}, [](const void*, std::int64_t) {});
 }
 
+Probe empty_probe(Device& device) { return {bind(device, empty_probe_spec(), 1, 1, 0)}; }
+
 Probe waiting_probe(Device& device, std::chrono::nanoseconds duration) {
-  return {bind(device, {probes::wait}, wait_on_host, 1, 1, duration.count())};
+  return {bind(device, spec_of({probes::wait}, wait_on_host), 1, 1, duration.count())};
 }
 
 Probe arithmetic_probe(Device& device, Dtype dtype) {
@@ -69,9 +72,9 @@ Probe arithmetic_probe(Device& device, Dtype dtype) {
   const std::int64_t rounds = cpu ? 200'000 : 200;
   const std::int64_t each_round =
       cpu ? host_lanes : units * probes::chains * probes::repeats * 4 / element_bytes(dtype);
-  return {
-      bind(device, {probes::arithmetic, static_cast<int>(dtype)}, arithmetic_on_host, cubes, units, rounds),
-      2 * cubes * rounds * each_round};
+  return {bind(device, spec_of({probes::arithmetic, static_cast<int>(dtype)}, arithmetic_on_host), cubes,
+               units, rounds),
+          2 * cubes * rounds * each_round};
 }
 
 }  // namespace tilesweep

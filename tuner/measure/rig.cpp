@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tilesweep/kernels/harness/probes.hpp"
 #include "tilesweep/tuner/measure/statistics.hpp"
 
 namespace tilesweep {
@@ -14,17 +15,23 @@ constexpr double leader_margin = 1.05;
 
 }  // namespace
 
+Rig::Rig(Device& device, const TimingSettings& settings) : device(device), settings(settings) {
+  compiler.submit(CheckKernels::specs(), CompilePool::now);
+  compiler.submit(std::array{StreamKernel::spec(), empty_probe_spec()}, CompilePool::now);
+}
+
 void Rig::prepare(const Operation& operation, const TuningTask& task) {
   const auto attempt = [&] {
-    verifier.set_problem(operation, task.problem, task.conditions.alignment);
-    timer.set_buffers(task.problem.tensors(), task.problem.work(), settings.cache, task.conditions.alignment);
+    verifier().set_problem(operation, task.problem, task.conditions.alignment);
+    timer().set_buffers(task.problem.tensors(), task.problem.work(), settings.cache,
+                        task.conditions.alignment);
   };
   try {
     attempt();
   } catch (const OutOfMemory&) {
     // What earlier problems left may be all that is in the way.
-    verifier.release();
-    timer.release();
+    verifier().release();
+    timer().release();
     attempt();
   }
 }
@@ -48,7 +55,7 @@ void Batch::load(Candidate& candidate) {
   }
   rig_.compiler.wait(candidate.recipe->kernels());
   try {
-    rig_.verifier.reserve_workspace(candidate.recipe->workspace_bytes());
+    rig_.verifier().reserve_workspace(candidate.recipe->workspace_bytes());
     auto loaded = candidate.recipe->load(rig_.device);
     if (auto* refusal = std::get_if<Refusal>(&loaded))
       return candidate.fail(Status::refused, refusal->reason);
@@ -67,7 +74,7 @@ void Batch::verify() {
   for (const Entry& entry : entries_) {
     subjects.push_back({entry.launcher.get(), entry.candidate->recipe->workspace_bytes()});
   }
-  const std::vector<Verifier::Finding> findings = rig_.verifier.check_all(subjects);
+  const std::vector<Verifier::Finding> findings = rig_.verifier().check_all(subjects);
   std::vector<Entry> right;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     Candidate& candidate = *entries_[i].candidate;
@@ -78,9 +85,9 @@ void Batch::verify() {
     entries_[i].series = {
         .launch = [launcher = subjects[i].launcher](const Arguments& arguments,
                                                     Stream stream) { launcher->launch(arguments, stream); },
-        .workspace = rig_.verifier.reserve_workspace(subjects[i].workspace_bytes),
+        .workspace = rig_.verifier().reserve_workspace(subjects[i].workspace_bytes),
         .expected_us = candidate.result ? candidate.result->time_us
-                                        : std::max(findings[i].rough_us - rig_.timer.overhead_us(), 0.1)};
+                                        : std::max(findings[i].rough_us - rig_.timer().overhead_us(), 0.1)};
     right.push_back(std::move(entries_[i]));
   }
   entries_ = std::move(right);
@@ -99,7 +106,7 @@ void Batch::measure_steadily(bool finalists, const std::function<void(std::span<
     bool any_noisy = false;
     for (Entry* entry : pending) {
       Measurement result = summarise(entry->series.samples_us);
-      result.span_bytes = rig_.timer.span();
+      result.span_bytes = rig_.timer().span();
       result.finalist = finalists;
       result.noisy = !disturbance.empty() || result.noise > most_noise;
       if (result.noisy) result.message = disturbance.empty() ? "the samples scatter" : disturbance;
@@ -119,19 +126,20 @@ void Batch::screen(double best_us) {
   const TimingSettings& settings = rig_.settings;
   const auto heartbeat = [this] { announce(Activity::running); };
   measure_steadily(false, [&](std::span<Series* const> all) {
-    rig_.timer.measure(all, settings.screening_samples, settings.screening_us, heartbeat);
+    rig_.timer().measure(all, settings.screening_samples, settings.screening_us, heartbeat);
     for (const Series* series : all) best_us = std::min(best_us, series->expected_us);
     std::vector<Series*> leaders;
     std::ranges::copy_if(all, std::back_inserter(leaders), [&](const Series* series) {
       return series->expected_us <= leader_margin * best_us;
     });
-    rig_.timer.extend(leaders, std::max(settings.leader_samples - settings.screening_samples, 0), heartbeat);
+    rig_.timer().extend(leaders, std::max(settings.leader_samples - settings.screening_samples, 0),
+                        heartbeat);
   });
 }
 
 void Batch::decide(int samples) {
   measure_steadily(true, [&](std::span<Series* const> all) {
-    rig_.timer.measure(all, samples, rig_.settings.finalist_us, [this] { announce(Activity::running); });
+    rig_.timer().measure(all, samples, rig_.settings.finalist_us, [this] { announce(Activity::running); });
   });
 }
 

@@ -9,16 +9,24 @@
 namespace tilesweep {
 
 /// What outlasts the tuning of one problem.
-struct Rig {
+class Rig {
+ public:
+  /// Only starts to compile what the verifier and the timer need, so that a task's kernels overlap with it.
+  Rig(Device& device, const TimingSettings& settings);
+
+  Verifier& verifier() { return verifier_ ? *verifier_ : verifier_.emplace(device); }
+  Timer& timer() { return timer_ ? *timer_ : timer_.emplace(device, settings.cache_multiple); }
+  /// Makes both ready for a problem. Throws OutOfMemory.
+  void prepare(const Operation& operation, const TuningTask& task);
+
   Device& device;
-  TimingSettings settings;
-  Verifier verifier{device};
-  Timer timer{device, settings.cache_multiple};
+  const TimingSettings settings;
   SensorWatch sensors{device};
   CompilePool compiler{device};
 
-  /// Makes the verifier and the timer ready for a problem. Throws OutOfMemory.
-  void prepare(const Operation& operation, const TuningTask& task);
+ private:
+  std::optional<Verifier> verifier_;
+  std::optional<Timer> timer_;
 };
 
 /// A few candidates of the problem that the rig is prepared for, which are in flight together.

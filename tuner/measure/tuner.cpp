@@ -203,7 +203,7 @@ Tuner::~Tuner() = default;
 
 const Ceilings& Tuner::ceilings() {
   std::optional<Ceilings>& ceilings = state_->ceilings;
-  return ceilings ? *ceilings : ceilings.emplace(measure_ceilings(*state_->device, state_->rig.timer));
+  return ceilings ? *ceilings : ceilings.emplace(measure_ceilings(*state_->device, state_->rig.timer()));
 }
 
 void Tuner::compile_ahead(const Operation& operation, const TuningTask& task) {
