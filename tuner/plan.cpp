@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "tilesweep/tilesweep.hpp"
+#include "tilesweep/tuner/problem_log.hpp"
 
 namespace tilesweep {
 namespace {
@@ -56,28 +57,37 @@ std::uintptr_t checked_address(const Tensor& tensor, const void* pointer) {
 }  // namespace
 
 struct Plan::State {
+  State(const Problem& problem, std::shared_ptr<Device> device, const PlanOptions& options)
+      : problem(problem),
+        tensors(problem.tensors()),
+        log(problem),
+        device(std::move(device)),
+        selection(choose(options)) {}
+
+  /// Leaves the choice loaded in `variants`.
+  Selection choose(const PlanOptions& options) {
+    // The caller's workspace may have any alignment, which costs a margin.
+    const std::size_t usable =
+        std::max<std::size_t>(options.max_workspace_bytes, workspace_alignment) - workspace_alignment;
+    const Gate gate = [&](const Blueprint& blueprint) {
+      return load(problem, blueprint, *device, usable, variants);
+    };
+    return select(problem, options.strategy, device->hardware(), options.table, gate);
+  }
+
   Problem problem;
   Tensors tensors;
+  ProblemLog log;
   std::shared_ptr<Device> device;
-  Selection selection;
   Variants variants;
+  Selection selection;
 };
 
 Plan::Plan(const Problem& problem, const PlanOptions& options)
     : Plan(problem, open_device(options.device), options) {}
 
-Plan::Plan(const Problem& problem, std::shared_ptr<Device> device, const PlanOptions& options) {
-  // The caller's workspace may have any alignment, which costs a margin.
-  const std::size_t usable =
-      std::max<std::size_t>(options.max_workspace_bytes, workspace_alignment) - workspace_alignment;
-  Variants variants;
-  const Gate gate = [&](const Blueprint& blueprint) {
-    return load(problem, blueprint, *device, usable, variants);
-  };
-  Selection selection = select(problem, options.strategy, device->hardware(), options.table, gate);
-  state_ = std::make_shared<State>(
-      State{problem, problem.tensors(), std::move(device), std::move(selection), std::move(variants)});
-}
+Plan::Plan(const Problem& problem, std::shared_ptr<Device> device, const PlanOptions& options)
+    : state_(std::make_shared<State>(problem, std::move(device), options)) {}
 
 const Problem& Plan::problem() const { return state_->problem; }
 Device& Plan::device() const { return *state_->device; }
@@ -105,6 +115,7 @@ void Plan::launch(std::span<const void* const> inputs, void* output, void* works
   const Variants& variants = state_->variants;
   (addresses % vector_bytes == 0 ? variants.vector : variants.element)
       ->launch({inputs.data(), output, aligned}, stream);
+  state_->log.launched();
 }
 
 }  // namespace tilesweep

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilesweep/tuner/fit/slowdowns.hpp"
+#include "tilesweep/tuner/fit/ranking.hpp"
 
 namespace tilesweep {
 
@@ -23,8 +23,6 @@ struct Tree {
     return nodes[at].ranking;
   }
 };
-
-using Rows = std::vector<const Slowdowns::Row*>;
 
 /// Minimises slowdown on problems like `rows`, which are some of `slowdowns`, with few blueprints.
 Tree fit_tree(const Slowdowns& slowdowns, const Rows& rows);

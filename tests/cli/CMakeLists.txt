@@ -1,0 +1,1 @@
+tilesweep_test(cli tilesweep_cli_support nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+tilesweep_test(library test_support)

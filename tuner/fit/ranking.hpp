@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tilesweep/tuner/fit/slowdowns.hpp"
+
+namespace tilesweep {
+
+using Rows = std::vector<const Slowdowns::Row*>;
+
+/// What a fit minimises. It is the slowdown itself where that is small, but one freak time cannot decide.
+float loss_of(const Slowdowns::Cell& cell);
+
+/// The few of `candidates` among which each of `rows` has one that is nearly its best.
+std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidates);
+
+/// The list from `palette` whose first launchable member does best on `rows`, each counted by its weight.
+/// The weights add up to 1.
+std::vector<int> choose_ranking(const Rows& rows, std::span<const float> weights,
+                                std::span<const int> palette);
+
+}  // namespace tilesweep
