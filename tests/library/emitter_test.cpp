@@ -61,7 +61,7 @@ TEST(emitter, tree_minimises_slowdown_rather_than_mismatches) {
 }
 
 TEST(emitter, leaf_ranks_a_fallback_behind_a_winner_that_is_sometimes_refused) {
-  const auto times = [](int c) { return c % 2 == 0 ? Times{5, 10, 20} : Times{0, 10, 20}; };
+  const auto times = [](int c) { return c % 2 == 0 ? Times{5, 10, 20, 20} : Times{0, 10, 20, 20}; };
   const EmittedSection emitted = emit_section(sweep_of(40, times), nullptr);
   EXPECT_EQ(emitted.section.tree, (std::vector<TableNode>{{"", 0, {1, 2}}}));
 }
