@@ -66,23 +66,37 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
          unit_values(config) > (shrinks ? 0 : 1);
 }
 
+/// Adds the ways to launch one unit shape. Few shapes leave time for more of them.
 void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
-                  std::vector<ResizeBlueprint>& space) {
+                  bool few_shapes, std::vector<ResizeBlueprint>& space) {
+  using Counts = std::vector<std::int64_t>;
   const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
-  const std::vector<std::int64_t> rows = !walks                 ? std::vector<std::int64_t>{1, 2, 4}
-                                         : config.row_taps <= 2 ? std::vector<std::int64_t>{2, 4, 8, 16}
-                                                                : std::vector<std::int64_t>{4, 8, 16, 32, 64};
+  const Counts rows = few_shapes             ? Counts{1, 2, 3, 4, 6, 8, 12, 16, 32}
+                      : !walks               ? Counts{1, 2, 4}
+                      : config.row_taps <= 2 ? Counts{2, 4, 8, 16}
+                                             : Counts{4, 8, 16, 32, 64};
+  const auto add = [&] {
+    const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
+    const auto* fits = std::get_if<Geometry>(&geometry);
+    if (fits != nullptr && fits->shape.shared_bytes <= fits->shape.units * 400) space.push_back(blueprint);
+  };
+  const bool slices = !config.staged && config.run_blocks == 1 && job.channels * job.element_size > 256;
   for (const std::int64_t count : rows) {
-    for (const std::int64_t units : {64, 128, 256}) {
-      for (const std::int64_t prefetch : {0, 8}) {
-        if (prefetch > 0 && (!walks || config.staged || count < 8 || units != 128)) continue;
-        if (units == 64 && (!walks || count < 8)) continue;
-        blueprint.rows = count;
-        blueprint.planes = std::max<std::int64_t>(units / hardware.plane_size, 1);
-        blueprint.prefetch = prefetch;
-        const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
-        const auto* fits = std::get_if<Geometry>(&geometry);
-        if (fits != nullptr && fits->shape.shared_bytes <= units * 400) space.push_back(blueprint);
+    blueprint.rows = count;
+    for (const std::int64_t units : {32, 64, 128, 192, 256}) {
+      if (!few_shapes && (units == 32 || units == 192 || (units == 64 && (!walks || count < 8)))) continue;
+      blueprint.planes = ceil_div(units, hardware.plane_size);
+      add();
+      if (units != 128 || count < 8) continue;
+      if (walks && !config.staged) {
+        blueprint.prefetch = 32;
+        add();
+        blueprint.prefetch = 0;
+      }
+      if (slices) {
+        blueprint.slice = {128 / job.element_size};
+        add();
+        blueprint.slice = {};
       }
     }
   }
@@ -93,10 +107,10 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
 std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& hardware) {
   if (hardware.is_cpu()) return cpu_space(hardware);
   const bool skips_rows = !job.backward() && job.problem.in.h > job.problem.out.h * job.rows.taps();
-  std::vector<ResizeBlueprint> space;
+  std::vector<std::pair<ResizeBlueprint, Config>> shapes;
   std::set<std::vector<std::int32_t>> seen;
   for (const Schedule schedule : {Schedule::walk, Schedule::direct, Schedule::loop}) {
-    if ((schedule == Schedule::walk && skips_rows) || (schedule == Schedule::loop && space.size() > 20))
+    if ((schedule == Schedule::walk && skips_rows) || (schedule == Schedule::loop && shapes.size() > 2))
       continue;
     for (const Residence residence : {Residence::in_place, Residence::smem}) {
       if (residence == Residence::smem && schedule != Schedule::walk && !skips_rows) continue;
@@ -108,9 +122,15 @@ std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& har
         if (config == nullptr || !is_promising(job, form, *config) ||
             !seen.insert(config_words(*config)).second)
           continue;
-        add_launches(job, hardware, form, *config, space);
+        shapes.emplace_back(form, *config);
       }
     }
+  }
+  std::vector<ResizeBlueprint> space;
+  for (const bool few_shapes : {false, true}) {
+    if (space.size() >= 100) break;
+    space.clear();
+    for (const auto& [form, config] : shapes) add_launches(job, hardware, form, config, few_shapes, space);
   }
   return space;
 }
