@@ -2,10 +2,8 @@
 // Usage: lookup_benchmark [BENCHMARK_OPTION...] [TABLE]
 #include <benchmark/benchmark.h>
 
-#include "tilesweep/cost_model/files.hpp"
 #include "tilesweep/tuner/operations.hpp"
 #include "tilesweep/tuner/table/header.hpp"
-#include "tilesweep/tuner/table/table.hpp"
 
 namespace tilesweep {
 namespace {
@@ -31,7 +29,7 @@ void look_up(benchmark::State& state, const Table& table, const TableSection* se
 int main(int argc, char** argv) {
   using namespace tilesweep;
   benchmark::Initialize(&argc, argv);
-  const Table table = argc > 1 ? Table(read_header(read_file(argv[1]), argv[1])) : default_table();
+  const Table table = load_table(argc > 1 ? argv[1] : "");
   for (const TableSection& section : table.sections()) {
     for (const bool unseen : {false, true}) {
       const std::string name = section.operation + "/" + section.device + (unseen ? "/tree" : "/entry");

@@ -3,13 +3,13 @@
 #include <cstdint>
 
 #include "tilesweep/tilesweep.hpp"
+#include "tilesweep/tuner/autotune/autotune.hpp"
 #include "tilesweep/tuner/problem_log.hpp"
 
 namespace tilesweep {
 namespace {
 
 constexpr std::uintptr_t vector_bytes = 16;
-constexpr std::uintptr_t workspace_alignment = 256;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
@@ -66,12 +66,13 @@ struct Plan::State {
 
   /// Leaves the choice loaded in `variants`.
   Selection choose(const PlanOptions& options) {
-    // The caller's workspace may have any alignment, which costs a margin.
-    const std::size_t usable =
-        std::max<std::size_t>(options.max_workspace_bytes, workspace_alignment) - workspace_alignment;
+    const std::size_t usable = std::max(options.max_workspace_bytes, workspace_margin) - workspace_margin;
     const Gate gate = [&](const Blueprint& blueprint) {
       return load(problem, blueprint, *device, usable, variants);
     };
+    if (options.strategy.kind == Strategy::autotune) {
+      return autotune(problem, device, options.table, {.max_workspace_bytes = usable}, gate);
+    }
     return select(problem, options.strategy, device->hardware(), options.table, gate);
   }
 
@@ -95,7 +96,7 @@ const Selection& Plan::selection() const { return state_->selection; }
 
 std::size_t Plan::workspace_bytes() const {
   const std::size_t bytes = state_->variants.workspace_bytes;
-  return bytes == 0 ? 0 : bytes + workspace_alignment;
+  return bytes == 0 ? 0 : bytes + workspace_margin;
 }
 
 void Plan::launch(std::span<const void* const> inputs, void* output, void* workspace, Stream stream) const {
@@ -110,8 +111,7 @@ void Plan::launch(std::span<const void* const> inputs, void* output, void* works
     throw InputError(
         fmt::format("the workspace is a null pointer; this plan needs {} bytes", workspace_bytes()));
   }
-  auto* aligned =
-      reinterpret_cast<void*>((address_of(workspace) + workspace_alignment - 1) & -workspace_alignment);
+  auto* aligned = reinterpret_cast<void*>((address_of(workspace) + workspace_margin - 1) & -workspace_margin);
   const Variants& variants = state_->variants;
   (addresses % vector_bytes == 0 ? variants.vector : variants.element)
       ->launch({inputs.data(), output, aligned}, stream);

@@ -39,6 +39,26 @@ OrRefusal<Selection> consult(const Table& table, const Problem& problem, const H
                              match.section->device, first->reason)};
 }
 
+Selection require(Selection selection, const Hardware& hardware, const Gate& gate) {
+  if (const std::optional<Refusal> refusal = gate(selection.blueprint)) {
+    throw InputError(
+        fmt::format("{} is refused on {}: {}", selection.describe(), hardware.model, refusal->reason));
+  }
+  return selection;
+}
+
+/// An intent knows the hardware, but not the caller's limit on workspace. The default blueprint needs none.
+Selection follow(Intent intent, const Problem& problem, const Hardware& hardware, const Gate& gate) {
+  const Source source = intent == Intent::throughput ? Source::throughput : Source::latency;
+  Selection selection{resolve_intent(intent, problem, hardware), source, Scope::none,
+                      std::string(name_of(source))};
+  const std::optional<Refusal> refusal = gate(selection.blueprint);
+  if (!refusal) return selection;
+  selection.blueprint = Blueprint(selection.blueprint.schema(), {});
+  selection.origin += fmt::format(", by the default blueprint, because its own {}", refusal->reason);
+  return require(std::move(selection), hardware, gate);
+}
+
 }  // namespace
 
 std::string_view name_of(Source source) {
@@ -51,29 +71,17 @@ std::string_view name_of(Scope scope) {
 
 Selection select(const Problem& problem, const Strategy& strategy, const Hardware& hardware,
                  const Table& table, const Gate& gate) {
-  const auto require = [&](const Blueprint& blueprint, Source source, std::string_view why = "") {
-    if (const std::optional<Refusal> refusal = gate(blueprint)) {
-      throw InputError(fmt::format("the {} blueprint '{}' is refused on {}: {}", name_of(source),
-                                   blueprint.text(), hardware.model, refusal->reason));
-    }
-    return Selection{blueprint, source, Scope::none,
-                     fmt::format("{}{}{}", name_of(source), why.empty() ? "" : ": ", why)};
-  };
-  const auto intent = [&](Intent kind) { return resolve_intent(kind, problem, hardware); };
-  switch (strategy.kind) {
-    case Strategy::forced:
-      return require({operation_of(problem).blueprint_schema(), strategy.blueprint}, Source::forced);
-    case Strategy::throughput:
-      return require(intent(Intent::throughput), Source::throughput);
-    case Strategy::latency:
-      return require(intent(Intent::latency), Source::latency);
-    case Strategy::table:
-    case Strategy::autotune:
-      break;
+  if (strategy.kind == Strategy::forced) {
+    const Blueprint blueprint(operation_of(problem).blueprint_schema(), strategy.blueprint);
+    return require({blueprint, Source::forced, Scope::none, "forced"}, hardware, gate);
   }
+  if (strategy.kind == Strategy::throughput) return follow(Intent::throughput, problem, hardware, gate);
+  if (strategy.kind == Strategy::latency) return follow(Intent::latency, problem, hardware, gate);
   OrRefusal<Selection> tuned = consult(table, problem, hardware, gate);
   if (Selection* selection = std::get_if<Selection>(&tuned)) return std::move(*selection);
-  return require(intent(Intent::throughput), Source::throughput, std::get<Refusal>(tuned).reason);
+  Selection fallback = follow(Intent::throughput, problem, hardware, gate);
+  fallback.origin += ": " + std::get<Refusal>(tuned).reason;
+  return fallback;
 }
 
 Selection select(const Problem& problem, const Strategy& strategy, const Hardware& hardware,

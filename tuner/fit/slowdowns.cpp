@@ -6,6 +6,8 @@
 #include <numeric>
 #include <optional>
 
+#include "tilesweep/tuner/measure/statistics.hpp"
+
 namespace tilesweep {
 namespace {
 
@@ -37,7 +39,7 @@ Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, con
   Slowdowns::Row row{.cells = std::vector<Cell>(blueprints.size())};
   compute_features(swept.problem, registered.features, row.features);
   std::map<std::string, Cell> by_identity;
-  std::vector<float> measured{0};
+  std::vector<double> measured;
   for (const SweptResult& result : swept.results) {
     Cell& cell = row.cells[result.blueprint];
     if (result.status != Status::ok) {
@@ -48,12 +50,12 @@ Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, con
     measured.push_back(cell.slowdown);
     if (const auto identity = identity_of(blueprints[result.blueprint])) by_identity.emplace(*identity, cell);
   }
-  std::sort(measured.begin(), measured.end());
+  const Cell estimate{static_cast<float>(median(measured)), Kind::estimated};
   const auto untried = [&](const std::optional<Blueprint>& blueprint) -> Cell {
     const std::optional<std::string> identity = identity_of(blueprint);
     if (!identity) return {0, Kind::refused};
     const auto alias = by_identity.find(*identity);
-    return alias != by_identity.end() ? alias->second : Cell{measured[measured.size() / 2], Kind::estimated};
+    return alias != by_identity.end() ? alias->second : estimate;
   };
   for (std::size_t i = 0; i < blueprints.size(); ++i) {
     if (row.cells[i].kind == Kind::estimated) row.cells[i] = untried(blueprints[i]);

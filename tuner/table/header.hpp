@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "tilesweep/tuner/table/section.hpp"
+#include "tilesweep/tuner/table/table.hpp"
 
 namespace tilesweep {
 
@@ -16,5 +16,8 @@ std::string write_header(std::span<const TableSection> sections);
 
 /// The inverse. Throws InputError, naming `file` and the line, for text that write_header() did not make.
 std::vector<TableSection> read_header(std::string_view text, std::string_view file);
+
+/// The table in a header, or the default table where `path` is "".
+Table load_table(const std::string& path);
 
 }  // namespace tilesweep

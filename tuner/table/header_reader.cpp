@@ -3,7 +3,7 @@
 #include <charconv>
 #include <map>
 
-#include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/cost_model/files.hpp"
 #include "tilesweep/tuner/table/header.hpp"
 
 namespace tilesweep {
@@ -117,6 +117,10 @@ std::vector<TableSection> read_header(std::string_view text, std::string_view fi
     throw InputError(fmt::format("{}:{}: not a table that emit wrote: {}", file, line, error.what()));
   }
   return std::move(reader.sections);
+}
+
+Table load_table(const std::string& path) {
+  return path.empty() ? default_table() : Table(read_header(read_file(path), path));
 }
 
 }  // namespace tilesweep

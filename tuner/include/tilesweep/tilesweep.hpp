@@ -13,12 +13,15 @@
 
 namespace tilesweep {
 
+/// A workspace has this much to spare, so that a launch can align it.
+inline constexpr std::size_t workspace_margin = 256;
+
 struct PlanOptions {
   Strategy strategy{};
   /// "cpu", "cuda:N" or "hip:N"; "" is the first GPU, else the CPU.
   std::string device{};
   Table table = default_table();
-  std::size_t max_workspace_bytes = Conditions{}.max_workspace_bytes;
+  std::size_t max_workspace_bytes = Conditions{}.max_workspace_bytes + workspace_margin;
 };
 
 /// A problem that is ready to launch. Copies share their kernels; keep one until its launches have finished.
