@@ -10,6 +10,9 @@ namespace tilesweep {
 namespace {
 
 constexpr std::int64_t most_launches = 256;
+/// A CPU's clock costs next to nothing, and on a busy machine each threaded launch can wait a whole time
+/// slice.
+constexpr std::int64_t most_cpu_launches = 4;
 constexpr std::int64_t buffer_alignment = 256;
 constexpr std::int64_t span_of_unknown_cache = 1 << 30;
 constexpr double heartbeat_us = 250'000;
@@ -104,7 +107,8 @@ void Timer::release() {
 }
 
 std::int64_t Timer::launches_in(double sample_us, double launch_us) const {
-  const auto most = static_cast<double>(std::min(most_launches, ring_.longest_run()));
+  const std::int64_t limit = device_.hardware().is_cpu() ? most_cpu_launches : most_launches;
+  const auto most = static_cast<double>(std::min(limit, ring_.longest_run()));
   return std::llround(std::clamp(sample_us / std::max(launch_us, 1e-3), 1.0, most));
 }
 
