@@ -18,8 +18,9 @@ struct GemmShape {
   std::int64_t lda = 0, ldb = 0, ldc = 0;
   std::int64_t batches = 1;
   std::int64_t stride_a = 0, stride_b = 0, stride_c = 0;
-  /// What A and B will be aligned to, in bytes. C is aligned to 16.
+  /// What A and B will be aligned to, and what C will be, in bytes.
   int alignment = 16;
+  int alignment_c = 16;
 };
 
 /// A product by the vendor's BLAS, with its algorithm chosen.

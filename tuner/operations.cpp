@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "tilesweep/tuner/intents/conv_transpose2d.hpp"
 #include "tilesweep/tuner/intents/features.hpp"
 #include "tilesweep/tuner/intents/resize.hpp"
 
@@ -13,6 +14,7 @@ std::span<const RegisteredOperation> operations() {
   static const std::vector<RegisteredOperation> registered{
       {resize_operation(), resize_intent, resize_features()},
       {resize_backward_operation(), resize_backward_intent, resize_features()},
+      {conv_transpose2d_operation(), conv_transpose2d_intent, conv_transpose2d_features()},
   };
   return registered;
 }

@@ -35,6 +35,14 @@ OrRefusal<Values> launch(Device& device, const Problem& problem, const Blueprint
 ::testing::AssertionResult matches(const Problem& problem, const OrRefusal<Values>& actual,
                                    const Values& expected);
 
+/// Opens a device, or returns null where there is none.
+struct DeviceChoice {
+  const char* name;
+  std::shared_ptr<Device> (*open)();
+};
+
+inline void PrintTo(const DeviceChoice& choice, std::ostream* out) { *out << choice.name; }
+
 /// The first GPU, or null.
 std::shared_ptr<Device> first_gpu();
 

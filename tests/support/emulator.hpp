@@ -13,7 +13,7 @@ Hardware amd_limits();
 
 /// Runs a GPU's device source on the host, one cube at a time, with units as fibres that yield at
 /// barriers. Buffers and shared memory have their exact sizes, and shared memory starts as NaNs.
-class Emulator final : public CpuDevice {
+class Emulator : public CpuDevice {
  public:
   explicit Emulator(const Hardware& hardware) : CpuDevice({.name = "emulator", .hardware = hardware}) {}
 

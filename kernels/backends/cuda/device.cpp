@@ -1,3 +1,4 @@
+#include "tilesweep/kernels/backends/cublaslt.hpp"
 #include "tilesweep/kernels/backends/cuda/api.hpp"
 #include "tilesweep/kernels/backends/cuda/nvml.hpp"
 #include "tilesweep/kernels/backends/gpu_backends.hpp"
@@ -11,6 +12,9 @@ class CudaDevice final : public GpuDevice<CudaApi> {
   using GpuDevice::GpuDevice;
 
   Sensors sensors() const override { return read_nvml_sensors(info().uuid); }
+  OrRefusal<std::shared_ptr<const Gemm>> load_gemm(const GemmShape& shape) override {
+    return load_gemm_here([&] { return load_cublaslt_gemm(shape); });
+  }
 };
 
 }  // namespace

@@ -10,14 +10,6 @@
 
 namespace tilesweep::testing {
 
-/// Opens a device, or returns null where there is none.
-struct DeviceChoice {
-  const char* name;
-  std::shared_ptr<Device> (*open)();
-};
-
-inline void PrintTo(const DeviceChoice& choice, std::ostream* out) { *out << choice.name; }
-
 class resize_on : public ::testing::TestWithParam<DeviceChoice> {
  protected:
   void SetUp() override {

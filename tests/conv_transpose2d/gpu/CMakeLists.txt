@@ -1,0 +1,1 @@
+tilesweep_test(conv_transpose2d_gpu conv_behaviour)
