@@ -10,13 +10,14 @@
 namespace tilesweep::db {
 namespace {
 
-/// Of the runs that pass, the latest of each device model and cache mode, a complete one if there is one.
-std::vector<Run> latest_of(const std::vector<Run>& runs, const std::function<bool(const Run&)>& passes) {
+/// Of the runs that pass, the latest of each device model and cache mode.
+std::vector<Run> latest_of(const std::vector<Run>& runs, Reader::Prefer prefer,
+                           const std::function<bool(const Run&)>& passes) {
   std::map<std::pair<std::string, std::string>, Run> latest;
   for (const Run& run : runs) {
     if (!passes(run)) continue;
     Run& chosen = latest[{run.spec.hardware.model, cache_name(run)}];
-    if (run.complete || !chosen.complete) chosen = run;
+    if (prefer == Reader::Prefer::latest || run.complete || !chosen.complete) chosen = run;
   }
   std::vector<Run> chosen;
   chosen.reserve(latest.size());
@@ -47,16 +48,16 @@ Reader::~Reader() = default;
 std::vector<Run> Reader::runs() const { return load_runs(*connection_); }
 
 std::vector<Run> Reader::latest_runs() const {
-  return latest_of(runs(), [](const Run& run) { return run.complete && !run.imported; });
+  return latest_of(runs(), Prefer::complete, [](const Run& run) { return run.complete && !run.imported; });
 }
 
-std::vector<Run> Reader::find_runs(std::string_view id_or_label) const {
+std::vector<Run> Reader::find_runs(std::string_view id_or_label, Prefer prefer) const {
   const std::vector<Run> all = runs();
   std::vector<Run> found =
-      latest_of(all, [&](const Run& run) { return std::to_string(run.id) == id_or_label; });
+      latest_of(all, prefer, [&](const Run& run) { return std::to_string(run.id) == id_or_label; });
   if (found.empty()) {
-    found =
-        latest_of(all, [&](const Run& run) { return !id_or_label.empty() && run.spec.label == id_or_label; });
+    found = latest_of(all, prefer,
+                      [&](const Run& run) { return !id_or_label.empty() && run.spec.label == id_or_label; });
   }
   if (found.empty()) {
     throw InputError(
@@ -78,12 +79,7 @@ void Reader::for_each_problem(RunId run, const std::function<void(const ProblemR
   while (row.next()) {
     visit({.op = row.text(1),
            .problem = row.text(2),
-           .work = {.compute_ops = row.integer(3),
-                    .read_bytes = row.integer(4),
-                    .written_bytes = row.integer(5),
-                    .sector_bytes = row.integer(6),
-                    .dtype = row.is_null(7) ? Dtype{} : read_dtype(row.text(7)),
-                    .bound_by_matrix_rate = row.integer(8) != 0},
+           .work = read_work(row, 3),
            .floor_us = row.real(9),
            .winner = row.text(10),
            .picks = {row.text(11), row.text(12), row.text(13)},

@@ -50,9 +50,11 @@ class Reader {
   std::vector<Run> runs() const;
   /// The latest complete sweep of each device model and cache mode, ordered by both.
   std::vector<Run> latest_runs() const;
-  /// The run with this id, or else the latest with this label for each device model and cache mode, a
-  /// complete one if there is one. Throws InputError if there is none.
-  std::vector<Run> find_runs(std::string_view id_or_label) const;
+  /// Whether a complete run goes before a later one that is not.
+  enum class Prefer { complete, latest };
+  /// The run with this id, or else the latest with this label for each device model and cache mode. Throws
+  /// InputError if there is none.
+  std::vector<Run> find_runs(std::string_view id_or_label, Prefer prefer = Prefer::complete) const;
 
   /// In the order of the problems' text. Only one problem is in memory at a time.
   void for_each_problem(RunId run, const std::function<void(const ProblemResults&)>& visit) const;

@@ -111,6 +111,11 @@ std::int64_t Connection::integer(const std::string& sql, Parameters parameters) 
   return rows.next() ? rows.integer(0) : 0;
 }
 
+std::string Connection::text(const std::string& sql, Parameters parameters) {
+  Rows rows = query(sql, parameters);
+  return rows.next() ? rows.text(0) : "";
+}
+
 std::int64_t Connection::execute(const std::string& sql, std::span<const Cell> parameters) {
   query(sql, parameters).next();
   return sqlite3_changes64(handle());

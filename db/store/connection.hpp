@@ -72,8 +72,9 @@ class Connection {
   /// One text must not be running twice at once.
   Rows query(const std::string& sql, std::span<const Cell> parameters);
   Rows query(const std::string& sql, Parameters parameters = {}) { return query(sql, std::span(parameters)); }
-  /// The first column of the first row, or 0 where there is none.
+  /// The first column of the first row, or 0 or "" where there is none.
   std::int64_t integer(const std::string& sql, Parameters parameters = {});
+  std::string text(const std::string& sql, Parameters parameters);
   /// Returns the number of rows changed.
   std::int64_t execute(const std::string& sql, std::span<const Cell> parameters);
   std::int64_t execute(const std::string& sql, Parameters parameters = {}) {

@@ -63,6 +63,15 @@ std::string rates_json(const std::array<double, 3>& rates) {
   return object.dump();
 }
 
+std::array<double, 3> read_rates(const std::string& json) {
+  const auto object = nlohmann::ordered_json::parse(json);
+  std::array<double, 3> rates{};
+  for (std::size_t dtype = 0; dtype < rates.size(); ++dtype) {
+    rates[dtype] = object.value(std::string(choice_names(Dtype{})[dtype]), 0.0);
+  }
+  return rates;
+}
+
 std::string keys_json(std::string_view words) {
   auto object = nlohmann::ordered_json::object();
   for (const auto& [key, value] : split_words(words)) {

@@ -16,6 +16,7 @@ Hardware read_hardware(std::string model, std::string architecture, std::string_
 
 /// The positive rates, by the name of their dtype.
 std::string rates_json(const std::array<double, 3>& rates);
+std::array<double, 3> read_rates(const std::string& json);
 
 /// key=value words as a JSON object, with integers and booleans typed.
 std::string keys_json(std::string_view words);

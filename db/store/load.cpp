@@ -36,6 +36,29 @@ std::vector<Run> load_runs(Connection& connection) {
   return runs;
 }
 
+std::map<PartId, Ceilings> load_ceilings(Connection& connection, RunId run) {
+  std::map<PartId, Ceilings> ceilings;
+  Rows row = connection.query(
+      "SELECT p.id, launch_us, read_gb_s, write_gb_s, arithmetic_gop_s, matrix_gop_s FROM parts p "
+      "JOIN shards s ON s.id = shard_id WHERE run_id = ? AND read_gb_s > 0 AND write_gb_s > 0",
+      {run});
+  while (row.next()) {
+    ceilings[row.integer(0)] = {row.real(1), row.real(2), row.real(3), read_rates(row.text(4)),
+                                read_rates(row.text(5))};
+  }
+  return ceilings;
+}
+
+Work read_work(const Rows& row, int first_column) {
+  const int dtype = first_column + 4;
+  return {.compute_ops = row.integer(first_column),
+          .read_bytes = row.integer(first_column + 1),
+          .written_bytes = row.integer(first_column + 2),
+          .sector_bytes = row.integer(first_column + 3),
+          .dtype = row.is_null(dtype) ? Dtype{} : read_dtype(row.text(dtype)),
+          .bound_by_matrix_rate = row.integer(first_column + 5) != 0};
+}
+
 std::vector<Result> load_results(Connection& connection, std::int64_t trial, Detail detail) {
   std::vector<Result> results;
   Rows row = connection.query(
