@@ -6,9 +6,9 @@
 #include <set>
 
 #include "measure/saboteur.hpp"
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/kernels/harness/probes.hpp"
 #include "tilesweep/tuner/measure/ceilings.hpp"
-#include "tilesweep/tuner/measure/statistics.hpp"
 
 namespace tilesweep::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <optional>
 
-#include "tilesweep/tuner/measure/statistics.hpp"
+#include "tilesweep/cost_model/statistics.hpp"
 
 namespace tilesweep {
 namespace {

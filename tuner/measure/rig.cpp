@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/kernels/harness/probes.hpp"
-#include "tilesweep/tuner/measure/statistics.hpp"
 
 namespace tilesweep {
 namespace {

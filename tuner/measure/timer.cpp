@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/kernels/harness/probes.hpp"
-#include "tilesweep/tuner/measure/statistics.hpp"
 
 namespace tilesweep {
 namespace {

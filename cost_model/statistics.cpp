@@ -1,4 +1,4 @@
-#include "tilesweep/tuner/measure/statistics.hpp"
+#include "tilesweep/cost_model/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
