@@ -36,7 +36,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--match", default="", metavar="WORDS", help="keep problems with all of these key=value")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="keep every Nth problem")
     parser.add_argument("--write-grid", type=Path, metavar="FILE", help="write the problems for a sweep, and stop")
-    parser.add_argument("--db", type=Path, help="force this database's winners in place of the default strategy")
+    parser.add_argument("--db", type=Path, help="time this database's winners, on the problems that it has")
     parser.add_argument("--skip", action="append", default=[], metavar="PEER", help="eager, compile, npp, stream")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write each case as a line of JSON")
     return parser.parse_args()
@@ -66,6 +66,8 @@ def main() -> int:
         options.write_grid.write_text(grid_text(problem.text for problem in problems))
         return 0
     winners = read_winners(options.db) if options.db else None
+    if winners is not None:
+        problems = [problem for problem in problems if problem.text in winners]
     on_gpu = device.type == "cuda"
     if on_gpu:
         # The default stream cannot be captured.
