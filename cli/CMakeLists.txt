@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tilesweep_cli ${sources})
 set_target_properties(tilesweep_cli PROPERTIES OUTPUT_NAME tilesweep RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(tilesweep_cli PRIVATE tilesweep_tuner tilesweep_db CLI11::CLI11)
+target_link_libraries(tilesweep_cli PRIVATE tilesweep_sweeps CLI11::CLI11)
 
 target_link_libraries(tilesweep_cli PRIVATE nlohmann_json::nlohmann_json)
 

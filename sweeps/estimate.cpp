@@ -1,0 +1,65 @@
+#include "tilesweep/sweeps/estimate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <ostream>
+
+#include "tilesweep/tuner/measure/settings.hpp"
+
+namespace tilesweep::sweeps {
+namespace {
+
+struct Totals {
+  double problems = 0;
+  double measurements = 0;
+};
+
+/// A rough model: every sample takes a few times the problem's floor, and at least a fixed time.
+Seconds time_of(const Problem& problem, double blueprints, const Hardware& hardware,
+                const Ceilings& ceilings) {
+  const TimingSettings settings;
+  const double times_the_floor = hardware.is_cpu() ? 8 : 4;
+  const double least_sample_us = hardware.is_cpu() ? 500 : 200;
+  constexpr double verifying_samples = 3;
+  constexpr double picks = 3;
+  const double sample_us = std::max(times_the_floor * floor_us(problem.work(), ceilings), least_sample_us);
+  const double samples =
+      (blueprints + picks) * (settings.screening_samples + verifying_samples) +
+      (std::min<double>(blueprints, settings.finalists) + picks) * settings.finalist_samples;
+  return Seconds(samples * sample_us * 1e-6);
+}
+
+}  // namespace
+
+void print_estimate(std::ostream& out, const SweepPlan& plan, const SweepOptions& options,
+                    const Hardware& hardware, const Ceilings& ceilings, std::int64_t devices) {
+  constexpr std::int64_t most_counted = 2000;
+  constexpr double guided_share = 0.1;
+  std::map<std::string_view, Totals> by_operation;
+  Totals all;
+  Seconds duration{};
+  for (const auto& [problem, weight] : plan.sample(most_counted)) {
+    const auto blueprints = static_cast<double>(plan.blueprint_count(problem, hardware));
+    for (Totals* totals : {&by_operation[problem.type().name], &all}) {
+      totals->problems += weight;
+      totals->measurements += weight * blueprints;
+    }
+    duration += weight *
+                time_of(problem, options.guided ? blueprints * guided_share : blueprints, hardware, ceilings);
+  }
+  duration = std::min(Seconds(1) + duration / devices, options.budget.value_or(Seconds::max()));
+
+  const bool counted = plan.is_exact() && plan.problem_count() <= most_counted;
+  const auto line = [&](const Totals& totals) {
+    return fmt::format("{}{:.0f} problems, {:.0f} measurements", counted ? "" : "about ", totals.problems,
+                       totals.measurements);
+  };
+  out << fmt::format("{} x {}: {}\n", devices, hardware.model, line(all));
+  for (const auto& [name, totals] : by_operation) out << fmt::format("  {}: {}\n", name, line(totals));
+  out << fmt::format("  estimated duration: {}{}\n", duration_text(duration),
+                     options.guided ? ", guided" : "");
+}
+
+}  // namespace tilesweep::sweeps

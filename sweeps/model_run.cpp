@@ -1,0 +1,190 @@
+#include "tilesweep/sweeps/model_run.hpp"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <utility>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "tilesweep/sweeps/signals.hpp"
+#include "tilesweep/sweeps/version.hpp"
+#include "tilesweep/tuner/measure/settings.hpp"
+#include "tilesweep/tuner/operations.hpp"
+
+namespace tilesweep::sweeps {
+namespace {
+
+db::RunSpec run_spec(const SweepPlan& plan, const SweepOptions& options, const DeviceInfo& device) {
+  const Grid& grid = plan.grid();
+  const std::string canonical = grid.canonical_text();
+  db::RunSpec spec{.label = options.label,
+                   .git_commit = git_commit,
+                   .tool_version = tool_version,
+                   .driver = device.driver,
+                   .grid = grid.text,
+                   .grid_hash = fmt::format("{:016x}", XXH64(canonical.data(), canonical.size(), 0)),
+                   .hardware = device.hardware,
+                   .compiler = device.compiler,
+                   .cache = grid.cache,
+                   .search = options.guided ? "guided" : "exhaustive",
+                   .timing = TimingSettings{.cache = grid.cache}.text(),
+                   .shard_count = plan.shard().count};
+  for (const Grid::Problems& table : grid.problems) {
+    const auto [hash, added] = spec.kernel_hashes.try_emplace(std::string(table.type->name));
+    if (added) hash->second = find_operation(table.type->name).operation.kernel_hash();
+  }
+  return spec;
+}
+
+db::WriterOptions writer_options(const SweepPlan& plan, const SweepOptions& options, Progress& progress) {
+  db::WriterOptions writer{
+      .shard = plan.shard().index, .planned_problems = plan.problem_count(), .resume = options.resume};
+  for (const RegisteredOperation& entry : operations()) {
+    const ProblemType& type = entry.operation.problem_type();
+    writer.operations.push_back({type.name, &type.schema, &entry.operation.blueprint_schema()});
+  }
+  writer.on_wait = [&options, &progress, waits = 0]() mutable {
+    if (stop_requested()) {
+      throw std::runtime_error(
+          fmt::format("stopped while another connection holds {}; --resume continues", options.database));
+    }
+    if (waits++ % 60 == 1) progress.say("waiting for another connection to " + options.database);
+  };
+  return writer;
+}
+
+}  // namespace
+
+ModelRun::ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress& progress,
+                   const DeviceInfo& device, std::int64_t lanes)
+    : plan_(plan),
+      options_(options),
+      progress_(progress),
+      hardware_(device.hardware),
+      writer_(options.database, run_spec(plan, options, device), writer_options(plan, options, progress)),
+      lanes_(lanes),
+      scope_(options.budget ? Job::Scope::picks : Job::Scope::everything),
+      cursor_(plan.problems()) {
+  if (options.guided) {
+    history_.read(options.database, plan.grid(), hardware_.model);
+    if (options.history) history_.read(*options.history, plan.grid(), hardware_.model);
+  }
+  progress.add(tally_, plan.problem_count());
+  progress.say(
+      fmt::format("{} run {} on {}", writer_.resumed() ? "resuming" : "starting", id(), hardware_.model));
+}
+
+void ModelRun::start(std::optional<Moment> end) {
+  end_ = end;
+  started_ = true;
+}
+
+db::PartId ModelRun::add_part(const DeviceInfo& device, const Ceilings& ceilings) {
+  utsname host{};
+  uname(&host);
+  return last_part_.emplace(writer_.add_part({host.nodename, device.uuid, device.driver, ceilings}));
+}
+
+std::int64_t ModelRun::queue_depth() const {
+  constexpr std::int64_t deepest = 8;
+  if (lanes_ == 1) return deepest;
+  return std::clamp<std::int64_t>((plan_.problem_count() - passed_) / (4 * lanes_), 1, deepest);
+}
+
+std::optional<Job> ModelRun::next_job() {
+  while (const std::optional<Problem> problem = cursor_.next()) {
+    ++passed_;
+    if (writer_.is_finished(*problem)) {
+      if (scope_ == Job::Scope::everything) ++tally_.skipped;
+    } else {
+      Job job(plan_.grid(), hardware_, *problem, scope_, writer_.measured(*problem));
+      if (scope_ == Job::Scope::everything || !job.is_covered()) return job;
+    }
+    if (stop_requested()) return {};
+  }
+  walked_ = true;
+  return {};
+}
+
+bool ModelRun::has_work() {
+  if (waiting_.empty() && walked_ && scope_ == Job::Scope::picks && dealt_ == 0) {
+    scope_ = Job::Scope::everything;
+    cursor_ = plan_.problems();
+    walked_ = false;
+    passed_ = 0;
+  }
+  if (waiting_.empty() && !walked_) {
+    if (std::optional<Job> job = next_job()) waiting_.push_back(std::move(*job));
+  }
+  return !waiting_.empty() || !walked_ || scope_ == Job::Scope::picks;
+}
+
+std::optional<Job> ModelRun::take() {
+  if (!has_work() || waiting_.empty()) return {};
+  Job job = std::move(waiting_.front());
+  waiting_.pop_front();
+  ++dealt_;
+  job.rounds_left = std::max(1.0, static_cast<double>(plan_.problem_count() - passed_ + 1) / lanes_);
+  return job;
+}
+
+Task ModelRun::task_of(const Job& job) {
+  Task task = job.task();
+  if (job.scope() == Job::Scope::picks) return task;
+  task.end = end_;
+  task.share = 1 / (job.rounds_left * job.tasks_left());
+  task.guided = options_.guided;
+  if (task.guided) task.seeds = history_.seeds(job.problem());
+  return task;
+}
+
+void ModelRun::record(db::PartId part, Job& job, Results results) {
+  // A pick is always measured again as a finalist. Its screening must not replace the first walk's row, which
+  // is the problem's cover if time runs out.
+  std::erase_if(results, [&](const db::Result& result) {
+    return result.measurement.status == Status::ok && !result.measurement.finalist &&
+           job.is_pick(result.blueprint);
+  });
+  for (const db::Result& result : results) {
+    const bool counted_in_first_walk =
+        end_ && job.scope() != Job::Scope::picks && job.is_pick(result.blueprint);
+    if (job.note(result) && !counted_in_first_walk) tally_.count(result);
+  }
+  if (!results.empty()) writer_.append(part, job.problem(), std::move(results));
+}
+
+void ModelRun::finish(db::PartId part, const Job& job) {
+  --dealt_;
+  if (job.scope() == Job::Scope::picks) {
+    ++tally_.covered;
+    return;
+  }
+  writer_.finish(part, job.problem(), job.picks());
+  ++tally_.finished;
+  if (const db::Result* winner = job.winner(); winner != nullptr && options_.guided) {
+    history_.add(job.problem(), winner->blueprint);
+  }
+}
+
+void ModelRun::leave(std::deque<Job> jobs) {
+  --lanes_;
+  dealt_ -= std::ssize(jobs);
+  waiting_.insert(waiting_.begin(), std::move_iterator(jobs.begin()), std::move_iterator(jobs.end()));
+}
+
+bool ModelRun::close(bool time_is_up) {
+  if (time_is_up && has_work() && scope_ == Job::Scope::everything && last_part_) {
+    while (const std::optional<Job> job = take()) {
+      writer_.finish(*last_part_, job->problem(), job->picks());
+      ++tally_.cut_short;
+    }
+  }
+  const bool complete = !has_work();
+  writer_.close(complete);
+  return complete;
+}
+
+}  // namespace tilesweep::sweeps

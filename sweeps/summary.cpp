@@ -1,0 +1,93 @@
+#include "tilesweep/sweeps/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include "tilesweep/db/printer.hpp"
+
+namespace tilesweep::sweeps {
+namespace {
+
+using PickTime = std::optional<double> db::Winner::*;
+
+constexpr std::array<std::pair<std::string_view, PickTime>, 3> picks{
+    {{"throughput", &db::Winner::throughput_us},
+     {"latency", &db::Winner::latency_us},
+     {"the table", &db::Winner::table_us}}};
+
+db::Cell speed_up(const db::Winner& winner, PickTime pick) {
+  const std::optional<double>& time = winner.*pick;
+  return time ? db::Cell(fmt::format("{:.2f}x", *time / winner.time_us)) : db::Cell();
+}
+
+void print_winners(std::ostream& out, std::span<const db::Winner> winners, db::RunId run) {
+  constexpr std::size_t most_rows = 200;
+  db::Printer printer(out, db::Format::table,
+                      {"problem", "winner", "time_us", "vs_throughput", "vs_latency"});
+  for (const db::Winner& winner : winners.first(std::min(winners.size(), most_rows))) {
+    printer.row({winner.problem, winner.blueprint, std::round(winner.time_us * 100) / 100,
+                 speed_up(winner, &db::Winner::throughput_us), speed_up(winner, &db::Winner::latency_us)});
+  }
+  printer.finish();
+  if (winners.size() > most_rows) {
+    out << fmt::format("and {} more: SELECT * FROM winners WHERE run = {}\n", winners.size() - most_rows,
+                       run);
+  }
+  out << '\n';
+}
+
+void print_speed_ups(std::ostream& out, std::span<const db::Winner> winners) {
+  for (const auto& [name, pick] : picks) {
+    double logs = 0;
+    double most = 0;
+    std::int64_t count = 0;
+    for (const db::Winner& winner : winners) {
+      const std::optional<double>& time = winner.*pick;
+      if (!time) continue;
+      logs += std::log(*time / winner.time_us);
+      most = std::max(most, *time / winner.time_us);
+      ++count;
+    }
+    if (count == 0) continue;
+    out << fmt::format("  speed-up over {}: {:.2f}x (geometric mean), at most {:.2f}x\n", name,
+                       std::exp(logs / count), most);
+  }
+}
+
+void print_statuses(std::ostream& out, std::map<Status, std::int64_t> counts, const Tally& tally) {
+  constexpr std::size_t longest_example = 160;
+  counts.try_emplace(Status::ok);
+  counts.try_emplace(Status::refused);
+  for (const auto& [status, count] : counts) {
+    const auto index = static_cast<std::size_t>(status);
+    out << fmt::format("  {}: {}", status_names.at(index), count);
+    if (const std::string& example = tally.examples.at(index); status != Status::ok && !example.empty()) {
+      out << ", such as: " << db::printable(example.substr(0, std::min(example.find('\n'), longest_example)));
+    }
+    out << '\n';
+  }
+}
+
+}  // namespace
+
+void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& run, bool complete,
+                   Seconds elapsed) {
+  const std::vector<db::Winner> winners = reader.winners(run.id());
+  const Tally& tally = run.tally();
+  if (!winners.empty()) print_winners(out, winners, run.id());
+  out << fmt::format("run {} on {}: {}, {} of {} finished problems have a winner\n", run.id(),
+                     run.hardware().model, complete ? "done" : "incomplete", winners.size(),
+                     tally.skipped + tally.finished + tally.cut_short);
+  if (tally.cut_short > 0) {
+    out << fmt::format("  the budget ended the search early on {} problems\n", tally.cut_short);
+  }
+  print_speed_ups(out, winners);
+  print_statuses(out, reader.status_counts(run.id()), tally);
+  out << fmt::format("  {} verified measurements in {:.1f} s, {:.0f} a second; {} aliases besides\n",
+                     tally.measured, elapsed.count(), tally.measured / elapsed.count(), tally.aliases);
+}
+
+}  // namespace tilesweep::sweeps

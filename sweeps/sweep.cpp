@@ -1,0 +1,174 @@
+#include "tilesweep/sweeps/sweep.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <list>
+#include <thread>
+
+#include "tilesweep/db/reader.hpp"
+#include "tilesweep/sweeps/estimate.hpp"
+#include "tilesweep/sweeps/lane.hpp"
+#include "tilesweep/sweeps/model_run.hpp"
+#include "tilesweep/sweeps/signals.hpp"
+#include "tilesweep/sweeps/summary.hpp"
+
+namespace tilesweep::sweeps {
+namespace {
+
+/// The devices of one model, which share a run.
+struct Group {
+  DeviceInfo device;
+  std::vector<Lane*> lanes;
+  std::unique_ptr<ModelRun> run;
+  bool complete = false;
+};
+
+bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
+  return one.name == other.name || (!one.uuid.empty() && one.uuid == other.uuid);
+}
+
+class Supervisor {
+ public:
+  explicit Supervisor(const SweepOptions& options)
+      : options_(options),
+        end_(options.budget ? std::optional(start_ + *options.budget) : std::nullopt),
+        plan_(read_grid(options.grid), options.shard),
+        progress_(end_) {
+    if (options.history) db::Reader{*options.history};
+    catch_stop_signals();
+    open_devices();
+    for (const Group& group : groups_) plan_.require_within_limit(group.device.hardware);
+    // Compiling for a GPU takes every core, so the CPU has its turn afterwards.
+    const auto cpu = std::ranges::stable_partition(
+        groups_, [](const Group& group) { return !group.device.hardware.is_cpu(); });
+    gpus_ = {groups_.begin(), cpu.begin()};
+    cpus_ = cpu;
+    calibrate(gpus_);
+    calibrate(cpus_);
+  }
+
+  void print_estimates(std::ostream& out) const {
+    for (const Group& group : groups_) {
+      print_estimate(out, plan_, options_, group.device.hardware, group.lanes.front()->ceilings().value(),
+                     std::ssize(group.lanes));
+    }
+  }
+
+  void run(std::ostream& out) {
+    // Only these first writes wait for a query, so they come together.
+    for (Group& group : groups_) {
+      group.run =
+          std::make_unique<ModelRun>(plan_, options_, progress_, group.device, std::ssize(group.lanes));
+      for (Lane* lane : group.lanes) lane->join(*group.run);
+    }
+    measure(gpus_, end_ && !cpus_.empty() ? start_ + (*end_ - start_) / 2 : end_);
+    measure(cpus_, end_);
+    progress_.clear();
+
+    const db::Reader reader(options_.database);
+    for (const Group& group : groups_) {
+      print_summary(out, reader, *group.run, group.complete, Clock::now() - start_);
+    }
+    if (std::ranges::all_of(groups_, &Group::complete)) return;
+    const char* cause = stop_requested() ? "stopped by a signal"
+                        : end_ && Clock::now() >= *end_ - closing_time()
+                            ? "the budget is too short to cover every problem"
+                            : "a run did not finish";
+    throw std::runtime_error(
+        fmt::format("{}; what was measured is in {}, and --resume continues", cause, options_.database));
+  }
+
+ private:
+  static void require(bool not_stopped) {
+    if (!not_stopped) throw std::runtime_error("stopped by a signal before anything was measured");
+  }
+
+  /// The end of a budget that is kept for ending the workers and the last commit.
+  Seconds closing_time() const { return std::min(options_.budget.value_or(Seconds(0)) / 20, Seconds(2)); }
+
+  /// False where a signal came first.
+  bool step_until(const std::function<bool()>& done) {
+    while (!stop_requested()) {
+      for (Lane& lane : lanes_) lane.step();
+      progress_.update();
+      if (done()) return true;
+      // Waking for each message would take a core from a CPU that is being timed.
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      std::vector<pollfd> sockets;
+      for (const Lane& lane : lanes_) sockets.push_back({lane.socket(), POLLIN, 0});
+      poll(sockets.data(), sockets.size(), 20);
+    }
+    return false;
+  }
+
+  void open_devices() {
+    for (const std::string& name :
+         options_.devices.empty() ? std::vector<std::string>{""} : options_.devices) {
+      lanes_.emplace_back(Open{name, plan_.grid().cache}, options_.timeout, progress_);
+    }
+    require(
+        step_until([&] { return std::ranges::all_of(lanes_, [](Lane& lane) { return !!lane.info(); }); }));
+    for (auto lane = lanes_.begin(); lane != lanes_.end(); ++lane) {
+      const DeviceInfo& device = lane->info().value();
+      const auto has_it = [&](const Lane& earlier) { return is_same_card(earlier.info().value(), device); };
+      if (std::any_of(lanes_.begin(), lane, has_it)) {
+        progress_.say(device.name +
+                      " is given twice, and is used once: two workers would disturb each other");
+        lane->stop();
+        continue;
+      }
+      progress_.say(fmt::format("device {}: {}", device.name, device.hardware.model));
+      auto group = std::ranges::find_if(groups_, [&](const Group& candidate) {
+        return candidate.device.hardware == device.hardware && candidate.device.compiler == device.compiler;
+      });
+      if (group == groups_.end()) group = groups_.insert(group, Group{device});
+      group->lanes.push_back(&*lane);
+    }
+  }
+
+  void calibrate(std::span<Group> groups) {
+    std::vector<Lane*> lanes;
+    for (const Group& group : groups) lanes.insert(lanes.end(), group.lanes.begin(), group.lanes.end());
+    for (Lane* lane : lanes) lane->calibrate();
+    require(step_until(
+        [&] { return std::ranges::all_of(lanes, [](Lane* lane) { return !!lane->ceilings(); }); }));
+  }
+
+  void measure(std::span<Group> groups, std::optional<Moment> end) {
+    if (end) *end -= closing_time();
+    for (Group& group : groups) {
+      // The last problem aims to finish a little before it would be cut off.
+      group.run->start(end ? std::optional(*end - closing_time()) : end);
+    }
+    const auto time_is_up = [&] { return end && Clock::now() >= *end; };
+    step_until([&] {
+      return time_is_up() || std::ranges::all_of(groups, [](Group& group) { return group.run->is_over(); });
+    });
+    for (Group& group : groups) {
+      for (Lane* lane : group.lanes) lane->stop();
+    }
+    for (Group& group : groups) group.complete = group.run->close(time_is_up() && !stop_requested());
+  }
+
+  const SweepOptions& options_;
+  Moment start_ = Clock::now();
+  std::optional<Moment> end_;
+  SweepPlan plan_;
+  Progress progress_;
+  std::vector<Group> groups_;
+  std::span<Group> gpus_;
+  std::span<Group> cpus_;
+  std::list<Lane> lanes_;
+};
+
+}  // namespace
+
+void sweep(const SweepOptions& options, std::ostream& out) {
+  Supervisor supervisor(options);
+  if (options.dry_run) return supervisor.print_estimates(out);
+  supervisor.run(out);
+}
+
+}  // namespace tilesweep::sweeps
