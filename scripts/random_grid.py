@@ -44,9 +44,7 @@ def resize(rng: random.Random) -> Problem | None:
         c = rng.choice([1, 3, 3, 3, 4])
         side = rng.choice(CROPS)
         source = rng.choice([rng.choice(PHOTOS), (side, side), any_extent(rng, 100, 2500)])
-        scale = rng.choice(
-            [0.25, 0.5, 0.5, 1.5, 2, 2, 3, 4, log_uniform(rng, 0.1, 1), log_uniform(rng, 0.5, 3)]
-        )
+        scale = rng.choice([0.25, 0.5, 0.5, 1.5, 2, 2, 3, 4, log_uniform(rng, 0.1, 1), log_uniform(rng, 0.5, 3)])
     else:
         c = rng.choice(CHANNELS)
         source = map_extent(rng)
