@@ -14,6 +14,7 @@ import torch
 
 from .case import run_case
 from .compile_ahead import compile_ahead
+from .conv_transpose2d import ConvTranspose2d
 from .library import Plan, Stream
 from .problem import Problem, Suite, grid_text, read_grid
 from .resize import Resize, ResizeBackward
@@ -23,6 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SUITES: dict[str, Suite] = {
     "resize": Resize(),
     "resize_backward": ResizeBackward(),
+    "conv_transpose2d": ConvTranspose2d(),
 }
 
 

@@ -34,8 +34,9 @@ TS_DEVICE void run(const GemmParams& p) {
   admit_next_kernel();
 
   Cursor next{tile.row_shifts.first};
+  Source sources[(config.slots + config.depth_bytes) / config.units + 1] = {};
   TS_KEEP_LOOP
-  for (int i = 1; i < p.stages; ++i) fetch(p, tile, steps, next);
+  for (int i = 1; i < p.stages; ++i) fetch(p, tile, steps, next, sources);
 
   const int count = config.row_tiles * config.blocks * config.block / 2;
   float totals[count];
@@ -56,12 +57,12 @@ TS_DEVICE void run(const GemmParams& p) {
       TS_UNROLL
       for (int i = 0; i < count; ++i) pin(sums[i]);
       multiply_on_tensor_cores(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
-      fetch(p, tile, steps, next);
+      fetch(p, tile, steps, next, sources);
       await_wgmma<0>();
       TS_UNROLL
       for (int i = 0; i < count; ++i) pin(sums[i]);
     } else {
-      fetch(p, tile, steps, next);
+      fetch(p, tile, steps, next, sources);
       if (config.instruction == by_mma) {
         multiply_on_tensor_cores(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
       } else {

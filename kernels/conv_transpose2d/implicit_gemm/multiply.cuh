@@ -59,11 +59,11 @@ TS_DEVICE void load_cells(const GemmParams& p, const u8* patch, const Reader* re
   }
 }
 
-TS_DEVICE void multiply_block(const u32* a, const u8* b, float* sums) {
+TS_DEVICE void multiply_block(const u32* a, const u8* weights, int offset, float* sums) {
   if (config.instruction == by_wgmma) {
-    wgmma(config.dtype, config.block, a, b, sums);
+    wgmma(config.dtype, config.block, a, weights, offset, sums);
   } else {
-    mma(config.dtype, config.block, a, b, sums);
+    mma(config.dtype, config.block, a, weights + offset, sums);
   }
 }
 
@@ -74,6 +74,7 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
   const int depths = config.depth_bytes / (2 * depth_unit);
   // Operands for this many instructions' depth are loaded while the batch before them is multiplied.
   const int batch = clamped(4 / (config.row_tiles * config.parts), 1, depths);
+  int shift_offset = 0;
   TS_UNROLL
   for (int shift = 0; shift < config.shifts; ++shift) {
     if (!is_live(shift)) continue;
@@ -94,16 +95,16 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
       if (config.instruction == by_wgmma) open_wgmma();
       TS_UNROLL
       for (int i = 0; i < batch * config.row_tiles; ++i) {
-        const u8* b = weights + (first + i / config.row_tiles) * 2 * depth_unit * config.block;
+        int b = shift_offset + (first + i / config.row_tiles) * 2 * depth_unit * config.block;
         TS_UNROLL
         for (int block = 0; block < config.blocks; ++block) {
           if (!is_live(shift, block)) continue;
           float* own = sums + i % config.row_tiles * row_sums() + block * config.block / 2;
           if (config.parts == 2) {
-            multiply_block(low[i], b, own);
-            multiply_block(high[i], b + part_bytes, own);
+            multiply_block(low[i], weights, b, own);
+            multiply_block(high[i], weights, b + part_bytes, own);
           }
-          multiply_block(high[i], b, own);
+          multiply_block(high[i], weights, b, own);
           b += config.parts * part_bytes;
         }
       }
@@ -114,7 +115,7 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
     }
     TS_UNROLL
     for (int block = 0; block < config.blocks; ++block)
-      weights += is_live(shift, block) ? config.parts * part_bytes : 0;
+      shift_offset += is_live(shift, block) ? config.parts * part_bytes : 0;
   }
 }
 

@@ -133,9 +133,10 @@ TS_DEVICE void await_wgmma() {
 #define TS_NAMES64 \
   TS_NAMES48 ", %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
 
-TS_DEVICE void wgmma(int dtype, int columns, const u32* a, const u8* b, float* sums) {
+TS_DEVICE void wgmma(int dtype, int columns, const u32* a, const u8* b, int offset, float* sums) {
   // No swizzle. In 16 bytes: the address, the step to the next unit of depth, and to the next 8 columns.
-  const u64 descriptor = ((shared_address(b) & 0x3ffff) >> 4 | columns << 16) | u64{8} << 32;
+  const u64 descriptor = (((shared_address(b) & 0x3ffff) >> 4) + (offset / 16 + (columns << 16))) | u64{8}
+                                                                                                        << 32;
   TS_WGMMA(8, "{%0, %1, %2, %3}, {%4, %5, %6, %7}, %8", TS_SUMS4(0));
   TS_WGMMA(16, TS_NAMES8 "}, {%8, %9, %10, %11}, %12", TS_SUMS8(0));
   TS_WGMMA(32, TS_NAMES16 "}, {%16, %17, %18, %19}, %20", TS_SUMS16(0));
@@ -149,7 +150,7 @@ TS_DEVICE void open_wgmma() {}
 TS_DEVICE void close_wgmma() {}
 template <int pending>
 TS_DEVICE void await_wgmma() {}
-TS_DEVICE void wgmma(int, int, const u32*, const u8*, float*) { __trap(); }
+TS_DEVICE void wgmma(int, int, const u32*, const u8*, int, float*) { __trap(); }
 
 #endif
 

@@ -71,8 +71,8 @@ inline void mma(int dtype, int columns, const u32* a, const u8* b, float* sums) 
 
 #endif
 
-TS_DEVICE void wgmma(int dtype, int columns, const u32* a, const u8* b, float* sums) {
-  mma(dtype, columns, a, b, sums);
+TS_DEVICE void wgmma(int dtype, int columns, const u32* a, const u8* b, int offset, float* sums) {
+  mma(dtype, columns, a, b + offset, sums);
 }
 
 }  // namespace tilesweep::device::conv

@@ -10,41 +10,60 @@ TS_DEVICE u8* signal_of(int stage) { return shared_memory() + 8 * stage; }
 TS_DEVICE u8* weights_of(int stage) { return shared_memory() + header_bytes + stage * config.stage_bytes; }
 TS_DEVICE u8* patch_of(int stage) { return weights_of(stage) + config.weight_bytes; }
 
-TS_DEVICE void copy_patch(const GemmParams& p, const Tile& tile, int start, int chunk, u8* patch) {
-  const Shape& s = p.shape;
-  const int depth = config.depth_bytes / element_size();
-  const int bytes = config.input_vector * element_size();
-  const int lines = config.channels_last ? config.slots : depth;
-  const int vectors = (config.channels_last ? depth : config.slots) / config.input_vector;
-  // A unit keeps its place along the lines, so that its source moves by a constant.
-  const int across = least(vectors, config.units);
-  const int down = config.units / across;
-  const int first_line = static_cast<int>(unit() / across);
-  if (first_line >= down) return;
-  const int pixels = least(p.pixels - start, config.slots - config.zero_slots);
-  const int channels = s.group_c - chunk * depth;
-  const int channel = tile.group * s.group_c + chunk * depth;
-  const i64 line_bytes = i64{config.channels_last ? s.c : p.image_pixels.value} * element_size();
+TS_DEVICE int chunk_channels() { return config.depth_bytes / element_size(); }
 
+TS_DEVICE Share patch_share() {
+  return {config.channels_last ? config.slots : chunk_channels(),
+          (config.channels_last ? chunk_channels() : config.slots) / config.input_vector};
+}
+
+/// Where a unit copies from in one pass, and how many pixels and channels the patch has from there on.
+struct Source {
+  const u8* address;
+  int pixels, channels;
+};
+
+TS_DEVICE void place_sources(const GemmParams& p, const Tile& tile, int row_shift, Source* sources) {
+  const Share share = patch_share();
+  const int start = patch_start(p, tile, row_shift);
   TS_UNROLL
-  for (int pass = 0; pass < vectors; pass += across) {
-    const int along = (pass + static_cast<int>(unit() % across)) * config.input_vector;
-    if (pass + across > vectors && along >= vectors * config.input_vector) break;
-    i64 first = i64{start} * s.c + channel + along;
+  for (int pass = 0; pass < share.passes(); ++pass) {
+    const int along = share.vector(pass) * config.input_vector;
+    const int slot = config.channels_last ? share.first_line() : along;
+    const int own = config.channels_last ? along : share.first_line();
+    const int channel = tile.group * p.shape.group_c + own;
+    int image = start + slot;
+    i64 index = i64{image} * p.shape.c + channel;
     if (!config.channels_last) {
-      int image = start + along;
       const int pixel = p.image_pixels.peel(image);
-      first = (i64{image} * s.c + channel) * p.image_pixels.value + pixel;
+      index = (i64{image} * p.shape.c + channel) * p.image_pixels.value + pixel;
     }
-    const bool inside = along < (config.channels_last ? channels : pixels);
-    const int valid_lines = inside ? (config.channels_last ? pixels : channels) - first_line : 0;
-    const u8* source = p.operands.input + first * element_size() + first_line * line_bytes;
-    u8* target = patch + first_line * config.patch_pitch + along * element_size();
-    TS_UNROLL
-    for (int line = 0; line < lines; line += down) {
-      if (line + down > lines && first_line + line >= lines) break;
-      copy_or_zero(bytes, target + line * config.patch_pitch, source + line * line_bytes, line < valid_lines);
+    sources[pass] = {p.operands.input + index * element_size(),
+                     least(p.pixels - start, config.slots - config.zero_slots) - slot, p.shape.group_c - own};
+  }
+}
+
+/// Copies one chunk of channels, and moves the sources on to the next.
+TS_DEVICE void copy_patch(const GemmParams& p, Source* sources, u8* patch) {
+  const Share share = patch_share();
+  const int bytes = config.input_vector * element_size();
+  const int pitch = config.channels_last ? p.shape.c : p.image_pixels.value;
+  TS_UNROLL
+  for (int pass = 0; pass < share.passes(); ++pass) {
+    Source& source = sources[pass];
+    const bool inside = (config.channels_last ? source.channels : source.pixels) > 0;
+    const int valid_lines = inside ? (config.channels_last ? source.pixels : source.channels) : 0;
+    u8* target = patch + share.first_line() * config.patch_pitch + share.vector(pass) * bytes;
+    if (share.has_pass(pass)) {
+      TS_UNROLL
+      for (int line = 0; line < share.lines; line += share.down()) {
+        if (!share.has_line(line)) break;
+        copy_or_zero(bytes, target + line * config.patch_pitch,
+                     source.address + i64{pitch} * (line * element_size()), line < valid_lines);
+      }
     }
+    source.address += i64{config.channels_last ? 1 : pitch} * config.depth_bytes;
+    source.channels -= chunk_channels();
   }
 }
 
@@ -67,12 +86,13 @@ struct Cursor {
 };
 
 /// Starts the next step's copies. Past the last step it closes an empty batch, so that batches count steps.
-TS_DEVICE void fetch(const GemmParams& p, const Tile& tile, int steps, Cursor& next) {
+TS_DEVICE void fetch(const GemmParams& p, const Tile& tile, int steps, Cursor& next, Source* sources) {
   if (next.step < steps) {
     copy_block(weights_of(next.stage),
                p.operands.workspace + i64{tile.first_step + next.step} * config.weight_bytes,
                config.weight_bytes, signal_of(next.stage));
-    copy_patch(p, tile, patch_start(p, tile, next.row_shift), next.chunk, patch_of(next.stage));
+    if (next.chunk == 0) place_sources(p, tile, next.row_shift, sources);
+    copy_patch(p, sources, patch_of(next.stage));
     next.advance(p, tile);
   }
   close_copies();

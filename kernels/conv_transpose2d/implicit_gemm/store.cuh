@@ -43,7 +43,7 @@ struct Column {
   }
 
   TS_DEVICE bool exists(const Tile& tile, const Corner& corner) const {
-    return phase_h < corner.rows && phase_w < corner.columns && channel < tile.channels;
+    return (phase_h < corner.rows) & (phase_w < corner.columns) & (channel < tile.channels);
   }
 };
 
@@ -83,7 +83,7 @@ TS_DEVICE void stage_sums(const float* sums) {
                              sums[paired ? i + (config.channels_last ? 1 : config.channels / 2) : i]};
     const Column column = Column::own(eight, i % 2);
     if (8 * eight + 8 > tile_columns() && column.phase_h >= config.phases_h) continue;
-    nan |= values[0] != values[0] || values[1] != values[1];
+    nan |= (values[0] != values[0]) | (values[1] != values[1]);
     store_elements(config.dtype, paired ? 2 : 1,
                    column.staged(first_row(i / row_sums()) + i / 2 % 2 * 8 + lane() / 4), values);
   }
@@ -105,36 +105,41 @@ TS_DEVICE void recompute_nans(const GemmParams& p, const Tile& tile) {
   }
 }
 
+TS_DEVICE void write_vector(const GemmParams& p, const Tile& tile, int cell, Column column) {
+  const int bytes = config.output_vector * element_size();
+  const Corner corner = corners()[cell];
+  u32 words[4];
+  load_words(bytes, column.staged(cell), words);
+  const Strides& out = p.shape.output;
+  const i64 within = (config.phases_h > 1 ? column.phase_h * out.y : 0) +
+                     (config.channels_last ? i64{column.phase_w} * p.shape.out_c + column.channel
+                                           : column.channel * out.c + column.phase_w);
+  u8* target = pinned_global(p.operands.output + (corner.offset + within) * element_size());
+  if (column.exists(tile, corner)) store_words(bytes, target, words);
+}
+
 TS_DEVICE void write_staged(const GemmParams& p, const Tile& tile) {
-  constexpr int batch = 4;
-  const u32 pixel = config.channels_last ? config.channels : 1;
-  const u32 run = config.phases_w * pixel;
-  const u32 line_elements = tile_cells() * run;
-  const u32 elements = tile_cells() * tile_columns();
-  const u32 pass = config.units * config.output_vector;
+  const int vector = config.output_vector;
+  const int run = config.phases_w * (config.channels_last ? config.channels : 1);
+  // A unit keeps its column and walks through cells, or keeps its cell and walks through lines.
+  const bool by_cell = config.channels_last && run % vector == 0;
+  const Share share = by_cell ? Share{tile_cells(), tile_columns() / vector}
+                              : Share{tile_columns() / run, tile_cells() * run / vector};
   TS_KEEP_LOOP
-  for (u32 first = 0; first < elements; first += batch * pass) {
-    TS_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      const u32 index = first + i * pass + unit() * config.output_vector;
-      if (elements % (batch * pass) != 0 && index >= elements) break;
-      const u32 line = index / line_elements;
-      const int cell = static_cast<int>(index % line_elements / run);
-      const Column column =
-          Column::at(config.channels_last ? line * run + index % run
-                                          : (line / config.channels * run + index % run) * config.channels +
-                                                line % config.channels);
-      const Corner corner = corners()[cell];
-      u32 words[4];
-      load_words(config.output_vector * element_size(), column.staged(cell), words);
-      const Strides& out = p.shape.output;
-      const i64 offset = corner.offset + (config.phases_h > 1 ? column.phase_h * out.y : 0) +
-                         (config.channels_last ? i64{column.phase_w} * p.shape.out_c + column.channel
-                                               : column.channel * out.c + column.phase_w);
-      if (column.exists(tile, corner)) {
-        store_words(config.output_vector * element_size(), p.operands.output + offset * element_size(),
-                    words);
-      }
+  for (int pass = 0; pass < share.passes(); ++pass) {
+    if (!share.has_pass(pass)) break;
+    const u32 along = share.vector(pass) * vector;
+    TS_UNROLL_BY(8)
+    for (int step = 0; step < share.lines; step += share.down()) {
+      if (share.lines % share.down() != 0 && !share.has_line(step)) break;
+      const int line = share.first_line() + step;
+      const int phase_h =
+          config.phases_h > 1 ? static_cast<int>(static_cast<u32>(line) / config.channels) : 0;
+      const Column column = by_cell                ? Column::at(along)
+                            : config.channels_last ? Column::at(line * run + along % run)
+                                                   : Column{phase_h, static_cast<int>(along % run),
+                                                            line - phase_h * config.channels};
+      write_vector(p, tile, by_cell ? line : static_cast<int>(along / run), column);
     }
   }
 }
@@ -142,6 +147,7 @@ TS_DEVICE void write_staged(const GemmParams& p, const Tile& tile) {
 /// Overwrites the ring of stages.
 TS_DEVICE void store(const GemmParams& p, const Tile& tile, const float* sums) {
   barrier();
+  TS_KEEP_LOOP
   for (int cell = unit_index(); cell < tile_cells(); cell += config.units) {
     const Place place = place_of(p, tile, cell, {});
     corners()[cell] = {p.shape.output.at(place.image, place.channel, place.row, place.column),

@@ -31,6 +31,24 @@ TS_DEVICE bool is_live(int shift) {
   return (live_pairs() >> (shift * config.blocks) & ~u64{0} >> (max_pairs - config.blocks)) != 0;
 }
 
+/// Shares `lines` lines of `vectors` vectors among the cube. A unit keeps its place along the lines, in each
+/// of a few passes, and steps down through them, so that its addresses move by constants.
+struct Share {
+  int lines, vectors;
+
+  TS_DEVICE int across() const { return least(vectors, config.units); }
+  TS_DEVICE int down() const { return config.units / across(); }
+  TS_DEVICE int passes() const { return (vectors + across() - 1) / across(); }
+  TS_DEVICE int first_line() const { return down() == 1 ? 0 : static_cast<int>(unit() / across()); }
+  TS_DEVICE int vector(int pass) const { return pass * across() + static_cast<int>(unit() % across()); }
+  TS_DEVICE bool has_pass(int pass) const {
+    return static_cast<int>(unit()) < down() * across() &&
+           ((pass + 1) * across() <= vectors || vector(pass) < vectors);
+  }
+  /// `step` is a multiple of down().
+  TS_DEVICE bool has_line(int step) const { return step + down() <= lines || first_line() + step < lines; }
+};
+
 struct Tile {
   int first_cell, group, row_class;
   /// Within the group: the first output channel, and how many there are from it on.
