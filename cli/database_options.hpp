@@ -1,8 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <iostream>
 
 #include "command.hpp"
+#include "tilesweep/cost_model/error.hpp"
 #include "tilesweep/db/printer.hpp"
 
 namespace tilesweep::cli {
@@ -18,6 +20,14 @@ inline void add_format(CLI::App& app, db::Format& format) {
          "--format", [&format](const std::string& name) { format = db::format_names.at(name); },
          "How rows are printed; a table by default")
       ->check(CLI::IsMember(db::format_names));
+}
+
+/// A slip of the shell's completion must not replace the results with something made from them.
+inline void require_another_file(const std::string& output, const std::string& database) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(output, database, missing)) {
+    throw InputError("--output " + output + " is the database itself; name another file");
+  }
 }
 
 /// Says once why a command that writes has not ended yet.

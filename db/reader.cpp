@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "tilesweep/cost_model/error.hpp"
 #include "tilesweep/db/store/encoding.hpp"
 #include "tilesweep/db/store/format.hpp"
@@ -63,6 +65,17 @@ std::vector<Run> Reader::find_runs(std::string_view id_or_label, Prefer prefer) 
     throw InputError(
         fmt::format("{}: no run has the id or label '{}'; `tilesweep runs` lists the {} there are",
                     connection_->name(), printable(id_or_label), all.size()));
+  }
+  return found;
+}
+
+std::vector<Run> Reader::find_all_runs(const std::vector<std::string>& ids_or_labels) const {
+  std::vector<Run> found;
+  std::set<RunId> seen;
+  for (const std::string& name : ids_or_labels) {
+    for (Run& run : find_runs(name)) {
+      if (seen.insert(run.id).second) found.push_back(std::move(run));
+    }
   }
   return found;
 }

@@ -55,6 +55,8 @@ class Reader {
   /// The run with this id, or else the latest with this label for each device model and cache mode. Throws
   /// InputError if there is none.
   std::vector<Run> find_runs(std::string_view id_or_label, Prefer prefer = Prefer::complete) const;
+  /// find_runs() of each, with no run twice.
+  std::vector<Run> find_all_runs(const std::vector<std::string>& ids_or_labels) const;
 
   /// In the order of the problems' text. Only one problem is in memory at a time.
   void for_each_problem(RunId run, const std::function<void(const ProblemResults&)>& visit) const;

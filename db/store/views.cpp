@@ -40,12 +40,13 @@ std::vector<View> fixed_views() {
   return views;
 }
 
-/// SQL names ignore letter case, so operations that differ only in that share a view.
+/// SQL names ignore letter case, so operations that differ only in that share a view. Some names are
+/// reserved.
 std::vector<std::string> operation_names(Connection& connection) {
   std::vector<std::string> names;
-  for (Rows rows = connection.query("SELECT DISTINCT lower(op) FROM op_keys"); rows.next();) {
-    names.push_back(rows.text(0));
-  }
+  Rows rows =
+      connection.query("SELECT DISTINCT lower(op) FROM op_keys WHERE lower(op) || '_' NOT GLOB 'sqlite_*'");
+  while (rows.next()) names.push_back(rows.text(0));
   return names;
 }
 
