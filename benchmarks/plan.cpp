@@ -15,6 +15,16 @@ void make_plan(benchmark::State& state) {
 }
 BENCHMARK(make_plan);
 
+/// Set TILESWEEP_CACHE_DIR to an empty folder, and run this alone, to include all compiling.
+void first_autotune(benchmark::State& state) {
+  const std::shared_ptr<Device> device = open_device("");
+  device->allocate(1);
+  const ResizeProblem problem{.n = 2, .c = 48, .in = {100, 152}, .out = {200, 304}, .dtype = Dtype::f16};
+  for ([[maybe_unused]] auto _ : state)
+    state.SetLabel(Plan(problem, device, {Strategy::autotune}).selection().origin);
+}
+BENCHMARK(first_autotune)->Iterations(1)->Unit(benchmark::kMillisecond);
+
 void time_launches(benchmark::State& state, Device& device, const auto& launch) {
   const Tensors tensors = Problem(tiny).tensors();
   const Buffer input = device.copy_of(std::vector<float>(tensors.inputs[0].elements()));

@@ -24,5 +24,5 @@ each '*.py' -- build/venv/bin/ruff check
 each '*.py' -- build/venv/bin/ruff format --check
 each '*.py' -- build/venv/bin/mypy --strict --ignore-missing-imports --cache-dir build/mypy
 # Headers and device source are checked through the files that include them: the tests compile it for the host.
-each '*.cpp' '*.c' -- -n 1 -P "$(nproc)" clang-tidy --quiet -p build
+each '*.cpp' '*.c' -- -n 1 -P "$(nproc)" clang-tidy --quiet -p build --extra-arg=-fno-caret-diagnostics
 echo "All checks passed."

@@ -1,1 +1,1 @@
-tilesweep_test(cli tilesweep_cli_support nlohmann_json::nlohmann_json)
+tilesweep_test(cli tilesweep_cli_support tilesweep_sweeps nlohmann_json::nlohmann_json)
