@@ -130,7 +130,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .written_rows = static_cast<int>(job.rows.written_extent()),
            .source_width = static_cast<int>(job.columns.source_extent()),
            .written_width = static_cast<int>(job.columns.written_extent()),
-           .prefetch = walks && !config.staged ? static_cast<int>(blueprint.prefetch) : 0,
+           .prefetch = static_cast<int>(blueprint.prefetch),
            .column_first = line_of(job.columns.first(), config.fine),
            .column_end = line_of(job.columns.end(), config.fine),
            .row_first = line_of(job.rows.first(), config.fine),

@@ -87,13 +87,14 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
       if (!few_shapes && (units == 32 || units == 192 || (units == 64 && (!walks || count < 8)))) continue;
       blueprint.planes = ceil_div(units, hardware.plane_size);
       add();
-      if (units != 128 || count < 8) continue;
-      if (walks && !config.staged) {
-        blueprint.prefetch = 32;
+      if (units != 128) continue;
+      for (const std::int64_t prefetch : {4, 32}) {
+        if (config.staged || job.rows.window(count) <= prefetch / 8 || (!walks && count > 1)) continue;
+        blueprint.prefetch = prefetch;
         add();
-        blueprint.prefetch = 0;
       }
-      if (slices) {
+      blueprint.prefetch = 0;
+      if (slices && count >= 8) {
         blueprint.slice = {128 / job.element_size};
         add();
         blueprint.slice = {};

@@ -84,17 +84,20 @@ TS_DEVICE void load_row(const Unit& unit, int y, u32* raw) {
   }
 }
 
-/// Asks for the middle of each run's windows, in `prefetch` rows from y on.
-TS_DEVICE void prefetch_rows(const Params& p, const Unit& unit, int y) {
+/// Asks the last-level cache for the middle of each run's windows in the cube's first rows. That cache is
+/// coherent, so this may come before await_inputs().
+TS_DEVICE void prefetch_rows(const Params& p, const Place& place, const Block* blocks) {
+  const int row_length = p.source_width * config.channels;
+  const u8* row =
+      p.input + place.image * p.source_image_bytes + i64{place.source_first} * row_length * element_size();
   TS_KEEP_LOOP
-  for (const int end = least(y + p.prefetch, unit.last_row + 1); y < end; ++y) {
+  for (int left = least(p.prefetch, place.source_last - place.source_first + 1); left > 0; --left) {
     TS_UNROLL
     for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
-      const int start = unit.blocks[b].start;
-      const int middle = start + config.load_pad + config.window / 2 * config.channels;
-      prefetch(window_in_row(unit, b, y) +
-               (clamped(middle, 0, p.source_width * config.channels - 1) - start) * element_size());
+      const int middle = blocks[b].start + config.load_pad + config.window / 2 * config.channels;
+      prefetch(row + i64{clamped(middle, 0, row_length - 1)} * element_size());
     }
+    row += i64{row_length} * element_size();
   }
 }
 

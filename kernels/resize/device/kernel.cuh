@@ -119,6 +119,7 @@ TS_DEVICE void run(const Params& p) {
     blocks[b] = find_block(p, place, b);
     if (!config.copies && config.schedule != loop) load_weights(p, blocks[b], weights + b * TS_BLOCK_WEIGHTS);
   }
+  prefetch_rows(p, place, blocks);
   await_inputs();
   const Source source = open_source(p, place);
   TS_UNROLL

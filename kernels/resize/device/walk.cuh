@@ -39,7 +39,6 @@ TS_DEVICE void start_walk(const Params& p, const Unit& unit, int y, int first_en
   TS_UNROLL
   for (int slot = 0; slot + 1 < config.ahead; ++slot) load_row(unit, y + slot, raw + slot * TS_ROW_WORDS);
   if (!config.staged) {
-    prefetch_rows(p, unit, y + config.ahead - 1);
     share_row_table(p, first_entry, entries);
     barrier();
   }
