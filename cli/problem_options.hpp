@@ -14,6 +14,10 @@ inline void add_problem(CLI::App& app, std::string& text) {
       ->required();
 }
 
+inline void add_device(CLI::App& app, std::string& device) {
+  app.add_option("--device", device, "cpu, cuda:N or hip:N; by default the first GPU, else the CPU");
+}
+
 /// The options of a subcommand that runs one problem on one device.
 struct LaunchOptions {
   std::string problem;
@@ -22,7 +26,7 @@ struct LaunchOptions {
 
   void add_to(CLI::App& app) {
     add_problem(app, problem);
-    app.add_option("--device", device, "cpu, cuda:N or hip:N; by default the first GPU, else the CPU");
+    add_device(app, device);
     app.add_option("--strategy", strategy,
                    "table (the default), throughput, latency, autotune, or a blueprint's key=value words");
   }

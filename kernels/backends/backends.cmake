@@ -95,9 +95,14 @@ tilesweep_vendor_part(HIP
 option(TILESWEEP_HIP_ON_NVIDIA "For tests only: run the HIP back end on an NVIDIA GPU" OFF)
 if(TILESWEEP_HIP_ON_NVIDIA)
   find_package(CUDAToolkit REQUIRED GLOBAL)
-  target_link_libraries(tilesweep_kernels PRIVATE CUDA::cuda_driver CUDA::cudart_static CUDA::nvrtc)
-  set_source_files_properties(${hip_sources} PROPERTIES COMPILE_DEFINITIONS __HIP_PLATFORM_NVIDIA__
+  target_link_libraries(tilesweep_kernels PRIVATE
+    $<LINK_ONLY:CUDA::cuda_driver> $<LINK_ONLY:CUDA::cudart_static> $<LINK_ONLY:CUDA::nvrtc>)
+  set_source_files_properties(${hip_sources} PROPERTIES
     COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/tests/backends/hip_on_nvidia.hpp")
+  set(hip_platform NVIDIA)
 else()
-  set_source_files_properties(${hip_sources} PROPERTIES COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__)
+  set(hip_platform AMD)
 endif()
+# The second leaves out the templates that overload hipMalloc and others, whose addresses we take.
+set_source_files_properties(${hip_sources} PROPERTIES
+  COMPILE_DEFINITIONS "__HIP_PLATFORM_${hip_platform}__;__HIP_DISABLE_CPP_FUNCTIONS__")

@@ -1,5 +1,3 @@
-// Leaves out the templates that overload hipMalloc and others, whose addresses are taken here.
-#define __HIP_DISABLE_CPP_FUNCTIONS__
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
 #include <unistd.h>

@@ -80,7 +80,7 @@ class Hiprtc final : public Toolchain {
           fmt::format("{} is too old for {}; set ROCM_PATH to a newer ROCm", version, architecture));
     }
     // With no :xnack or :sramecc suffix, the code loads whichever way those are set.
-    options = {fmt::format("--gpu-architecture={}", architecture), "-std=c++20", "-O3"};
+    options = {fmt::format("--gpu-architecture={}", architecture), "-std=c++20", "-O3", "-w"};
 #endif
   }
 
