@@ -105,23 +105,30 @@ void compute_row(const CpuParams& p, int image, int row) {
 }
 
 template <int dtype>
-void compute_cube(const void* erased, std::int64_t cube) {
-  const CpuParams p = *static_cast<const CpuParams*>(erased);
+void compute_rows(const CpuParams& p, std::int64_t cube) {
   for (i64 row = cube * p.cube_rows; row < std::min<i64>(p.rows, (cube + 1) * p.cube_rows); ++row) {
     compute_row<dtype>(p, static_cast<int>(row / p.shape.h.out), static_cast<int>(row % p.shape.h.out));
   }
 }
 
+#if defined(__x86_64__) && !defined(__clang__)
+__attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+#endif
+void compute_cube(const void* erased, std::int64_t cube) {
+  const CpuParams p = *static_cast<const CpuParams*>(erased);
+  if (p.shape.dtype == device::f32) compute_rows<device::f32>(p, cube);
+  if (p.shape.dtype == device::f16) compute_rows<device::f16>(p, cube);
+  if (p.shape.dtype == device::bf16) compute_rows<device::bf16>(p, cube);
+}
+
 }  // namespace
 
 Resolved resolve_on_cpu(const Request& request) {
-  constexpr std::array<HostKernel, 3> kernels{compute_cube<device::f32>, compute_cube<device::f16>,
-                                              compute_cube<device::bf16>};
   const Shape shape = shape_of(request.problem);
   const CpuParams params{{}, shape, request.problem.n * shape.h.out, request.blueprint.rows};
   const std::int64_t threads = value_or(request.blueprint.planes, request.hardware.max_units);
   return make_sequence(request,
-                       {{{.entry = "conv_cpu", .host = kernels.at(shape.dtype)},
+                       {{{.entry = "conv_cpu", .host = compute_cube},
                          fit_launch(request.hardware, ceil_div(params.rows, params.cube_rows), threads, 0),
                          params}},
                        params.cube_rows);

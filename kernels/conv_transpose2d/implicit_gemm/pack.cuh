@@ -9,6 +9,13 @@ namespace tilesweep::device::conv::pack {
 
 TS_CONFIG(PackConfig);
 
+/// The place of a set bit, which the exponent of a float gives on every platform.
+TS_DEVICE int nth_bit(u64 bits, int n) {
+  TS_KEEP_LOOP
+  for (int i = 0; i < n; ++i) bits &= bits - 1;
+  return static_cast<int>(bits_of(static_cast<float>(bits & -bits)) >> 23) - 127;
+}
+
 TS_DEVICE void run(const PackParams& p) {
   const Shape& s = p.shape;
   const Tiling& t = p.tiling;
@@ -25,7 +32,7 @@ TS_DEVICE void run(const PackParams& p) {
   const int chunk = t.chunks.peel(rest);
   const int group = rest;
 
-  int shift = p.live[pair];
+  int shift = nth_bit(p.live, pair);
   int phase_h = p.blocks.peel(shift) * p.block.value + column;
   const int channel = channel_tile * p.channels.value + p.channels.peel(phase_h);
   const int phase_w = p.phases_w.peel(phase_h);

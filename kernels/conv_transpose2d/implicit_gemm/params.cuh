@@ -91,8 +91,7 @@ struct PackParams {
   int count;
   Divisor block, pairs, depth_units, channels, phases_w, blocks;
   int phases_h, first_shift;
-  /// The bit of each live pair.
-  u8 live[max_pairs];
+  u64 live;
 };
 
 /// Rounds to the 11 bits that a tensor core reads of an f32 operand.

@@ -102,21 +102,18 @@ int lay_out_output(const Request& request, const Shape& s, const Tiling& tiling,
 }
 
 PackParams pack_params(const GemmParams& gemm, const GemmConfig& config, std::int64_t count) {
-  PackParams pack{.shape = gemm.shape,
-                  .tiling = gemm.tiling,
-                  .count = static_cast<int>(count),
-                  .block = Divisor::of(config.block),
-                  .pairs = Divisor::of(std::popcount(live_pairs(config))),
-                  .depth_units = Divisor::of(config.depth_bytes / depth_unit),
-                  .channels = Divisor::of(config.channels),
-                  .phases_w = Divisor::of(config.phases_w),
-                  .blocks = Divisor::of(config.blocks),
-                  .phases_h = config.phases_h,
-                  .first_shift = config.first_shift};
-  int pair = 0;
-  for (std::uint64_t live = live_pairs(config); live != 0; live &= live - 1)
-    pack.live[pair++] = std::countr_zero(live);
-  return pack;
+  return {.shape = gemm.shape,
+          .tiling = gemm.tiling,
+          .count = static_cast<int>(count),
+          .block = Divisor::of(config.block),
+          .pairs = Divisor::of(std::popcount(live_pairs(config))),
+          .depth_units = Divisor::of(config.depth_bytes / depth_unit),
+          .channels = Divisor::of(config.channels),
+          .phases_w = Divisor::of(config.phases_w),
+          .blocks = Divisor::of(config.blocks),
+          .phases_h = config.phases_h,
+          .first_shift = config.first_shift,
+          .live = live_pairs(config)};
 }
 
 /// Everything but what depends on the depth of a step.

@@ -105,9 +105,8 @@ TS_DEVICE void recompute_nans(const GemmParams& p, const Tile& tile) {
   }
 }
 
-TS_DEVICE void write_vector(const GemmParams& p, const Tile& tile, int cell, Column column) {
+TS_DEVICE void write_vector(const GemmParams& p, const Tile& tile, int cell, Corner corner, Column column) {
   const int bytes = config.output_vector * element_size();
-  const Corner corner = corners()[cell];
   u32 words[4];
   load_words(bytes, column.staged(cell), words);
   const Strides& out = p.shape.output;
@@ -129,6 +128,8 @@ TS_DEVICE void write_staged(const GemmParams& p, const Tile& tile) {
   for (int pass = 0; pass < share.passes(); ++pass) {
     if (!share.has_pass(pass)) break;
     const u32 along = share.vector(pass) * vector;
+    const int own_cell = by_cell ? 0 : static_cast<int>(along / run);
+    const Corner own = corners()[own_cell];
     TS_UNROLL_BY(8)
     for (int step = 0; step < share.lines; step += share.down()) {
       if (share.lines % share.down() != 0 && !share.has_line(step)) break;
@@ -139,7 +140,7 @@ TS_DEVICE void write_staged(const GemmParams& p, const Tile& tile) {
                             : config.channels_last ? Column::at(line * run + along % run)
                                                    : Column{phase_h, static_cast<int>(along % run),
                                                             line - phase_h * config.channels};
-      write_vector(p, tile, by_cell ? line : static_cast<int>(along / run), column);
+      write_vector(p, tile, by_cell ? line : own_cell, by_cell ? corners()[line] : own, column);
     }
   }
 }
