@@ -16,7 +16,7 @@ using Json = nlohmann::json;
 constexpr std::size_t max_points = 5000;
 constexpr std::size_t max_worst_cases = 600;
 constexpr std::size_t max_space_results = 150000;
-constexpr std::size_t max_space_blueprints = 15000;
+constexpr std::size_t max_space_blueprints = 10000;
 constexpr std::size_t max_history_points = 60000;
 constexpr std::size_t max_history_runs = 365;
 

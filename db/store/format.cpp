@@ -38,9 +38,9 @@ void check_format(const Connection& connection, std::int64_t id, std::int64_t ve
 void check_header(const Connection& connection, Migrations migrations) {
   sqlite3_file* file = nullptr;
   sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
-  sqlite3_int64 size = 0;
-  file->pMethods->xFileSize(file, &size);
-  if (size == 0) return;
+  // SQLite itself takes a file of one byte for an empty one.
+  std::error_code not_a_file;
+  if (std::filesystem::file_size(connection.name(), not_a_file) == 0) return;
   std::array<unsigned char, 100> header{};
   if (file->pMethods->xRead(file, header.data(), header.size(), 0) != SQLITE_OK) refuse_foreign(connection);
   const auto big_endian = [&](int at) {

@@ -50,7 +50,7 @@ TEST_F(Import, importing_again_in_any_form_changes_not_a_byte) {
   const std::string zipped = Process({"gzip", "-c", cache_file}).wait().out;
   EXPECT_FALSE(import_text(zipped).added);
   EXPECT_THAT([&] { import_text(zipped.substr(0, zipped.size() - 20)); }, refuses("unexpected end of file"));
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
 }
 
 TEST_F(Import, a_cache_that_a_kill_cut_anywhere_gives_its_whole_entries) {

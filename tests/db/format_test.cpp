@@ -13,7 +13,7 @@ struct Format : DatabaseTest {
     EXPECT_THAT([&] { sweep.record(file); }, refuses(reason));
     EXPECT_THAT([&] { db::merge(file, {"tests/db/formats/1.db"}); }, refuses(reason));
     EXPECT_THAT([&] { db::prune(file, {}); }, refuses(reason));
-    EXPECT_EQ(read_file(file), before);
+    EXPECT_TRUE(read_file(file) == before);
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
   }
 
@@ -32,7 +32,7 @@ TEST_F(Format, a_database_of_every_released_version_is_read_written_and_merged) 
     ASSERT_EQ(read_file(released).at(63), version);
     // A sweep on the CPU, and an import.
     const std::string summary = "SELECT label, complete, problems, results FROM run_summaries WHERE run <= 2";
-    EXPECT_EQ(rows_of(released, summary), "released,1,2,@N@|cache,1,1,3");
+    EXPECT_EQ(rows_of(released, summary), "released,1,2,10|cache,1,1,3");
     EXPECT_EQ(
         rows_of(released, "SELECT in_h, mode FROM resize_results WHERE is_winner AND samples ->> 0 > 0"),
         "32,nearest|32,bilinear");
@@ -51,7 +51,7 @@ TEST_F(Format, reading_migrates_a_copy_and_writing_migrates_the_file) {
   const auto migrations = migrations_and({"ALTER TABLE runs ADD COLUMN owner INTEGER DEFAULT 7"});
   const std::string query = "SELECT sum(owner) FROM winners JOIN runs ON id = run";
   EXPECT_EQ(db::open_to_read(file, migrations)->integer(query), 28);
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
   EXPECT_EQ(db::open_to_write(file, {}, migrations)->integer(query), 28);
   expect_refused_untouched("use a newer one");
 }
@@ -60,7 +60,7 @@ TEST_F(Format, a_migration_that_fails_leaves_nothing_behind) {
   sweep.record(file);
   const std::string before = read_file(file);
   EXPECT_ANY_THROW(db::open_to_write(file, {}, migrations_and({"DELETE FROM measurements; nonsense"})));
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
 }
 
 TEST_F(Format, another_program_s_database_is_refused_untouched) {

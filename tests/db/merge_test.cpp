@@ -45,7 +45,7 @@ TEST_F(Merge, merging_twice_changes_not_a_byte) {
   const std::string before = read_file(file);
   std::filesystem::copy_file(file, folder / "copy.db");
   EXPECT_EQ(db::merge(file, {shards[1], shards[1], file, folder / "copy.db"}).at(0).shards_copied, 0);
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
 }
 
 TEST_F(Merge, a_missing_shard_leaves_the_run_incomplete_until_it_comes) {

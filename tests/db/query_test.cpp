@@ -45,7 +45,7 @@ TEST_F(Sql, cannot_change_or_create_a_file) {
     EXPECT_EQ(finished.exit_code, 2) << statement;
     EXPECT_EQ(finished.out, "");
   }
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
   EXPECT_FALSE(std::filesystem::exists(other));
 }
 

@@ -106,7 +106,7 @@ TEST_F(Writer, resume_says_what_changed_and_leaves_the_file_alone) {
   expect_refusal("timing settings", [](auto& spec) { spec.timing = "samples=5"; });
   expect_refusal("cache mode", [](auto& spec) { spec.cache = CacheMode::warm; });
   expect_refusal("grid", [](auto& spec) { spec.grid_hash = "new"; });
-  EXPECT_EQ(read_file(file), before);
+  EXPECT_TRUE(read_file(file) == before);
 }
 
 TEST_F(Writer, resume_finds_its_own_run_among_others_or_starts_one) {
