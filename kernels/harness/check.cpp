@@ -4,7 +4,8 @@
 
 #include <array>
 
-#include "tilesweep/kernels/harness/check.cuh"
+#include "tilesweep/kernels/harness/compare.cuh"
+#include "tilesweep/kernels/harness/fill.cuh"
 #include "tilesweep/kernels/map.hpp"
 
 namespace tilesweep {
@@ -12,7 +13,8 @@ namespace {
 
 namespace check = device::check;
 
-constexpr std::string_view source = "kernels/harness/check.cuh";
+constexpr std::string_view fill_source = "kernels/harness/fill.cuh";
+constexpr std::string_view compare_source = "kernels/harness/compare.cuh";
 constexpr std::array entries{"check_fill", "check_expect", "check_compare"};
 constexpr std::int64_t chunk_bytes = 16;
 
@@ -34,13 +36,14 @@ struct CheckKernels::Kernels {
 
 CheckKernels::CheckKernels(Device& device)
     : device_(device),
-      kernels_(new Kernels{
-          {device, source, entries[0]}, {device, source, entries[1]}, {device, source, entries[2]}}) {}
+      kernels_(new Kernels{{device, fill_source, entries[0]},
+                           {device, fill_source, entries[1]},
+                           {device, compare_source, entries[2]}}) {}
 
 CheckKernels::~CheckKernels() = default;
 
 std::vector<KernelSpec> CheckKernels::specs() {
-  return {{source, entries[0]}, {source, entries[1]}, {source, entries[2]}};
+  return {{fill_source, entries[0]}, {fill_source, entries[1]}, {compare_source, entries[2]}};
 }
 
 void CheckKernels::fill(const Region& input, int seed, Verdict* verdict, Stream stream) const {

@@ -84,7 +84,7 @@ INSTANTIATE_TEST_SUITE_P(each, harness_source, ::testing::Values("sm_75", "sm_90
 TEST_P(harness_source, compiles) {
   CompilingDevice device(GetParam());
   if (const Refusal* missing = device.compiler.missing()) GTEST_SKIP() << missing->reason;
-  device.load(CheckKernels::specs().front());
+  for (const KernelSpec& spec : CheckKernels::specs()) device.load(spec);
   device.load(StreamKernel::spec(0));
   device.load(StreamKernel::spec(StreamKernel::variants() - 1));
   waiting_probe(device, {});

@@ -80,9 +80,10 @@ std::vector<Candidate> gather_candidates(const Operation& operation, const Tunin
   for (const Blueprint& blueprint : task.blueprints) gatherer.add(blueprint);
 
   std::vector<Candidate> candidates = std::move(gatherer.candidates);
-  const auto rest = std::ranges::stable_partition(candidates, &Candidate::named);
+  const auto rest =
+      std::stable_partition(candidates.begin(), candidates.end(), std::mem_fn(&Candidate::named));
   // Where a deadline cuts the screening short, what was measured is then a fair sample of the space.
-  std::ranges::shuffle(rest, std::mt19937{});  // NOLINT(bugprone-random-generator-seed): it must repeat.
+  std::shuffle(rest, candidates.end(), std::mt19937{});
   return candidates;
 }
 

@@ -188,16 +188,16 @@ class Tuning {
 }  // namespace
 
 struct Tuner::State {
+  State(std::shared_ptr<Device> shared, const TimingSettings& settings)
+      : device(std::move(shared)), rig(*device, settings) {}
+
   std::shared_ptr<Device> device;
   Rig rig;
   std::optional<Ceilings> ceilings;
 };
 
-Tuner::Tuner(std::shared_ptr<Device> device, const TimingSettings& settings) {
-  Device& target = *device;
-  state_.reset(
-      new State{std::move(device), {target, settings}});  // NOLINT(modernize-make-unique): an aggregate.
-}
+Tuner::Tuner(std::shared_ptr<Device> device, const TimingSettings& settings)
+    : state_(std::make_unique<State>(std::move(device), settings)) {}
 
 Tuner::~Tuner() = default;
 

@@ -54,9 +54,11 @@ struct Verifier::State {
     // In floating point, because a problem that no device can hold may overflow the exact sum.
     double wanted = 2.0 * tensors.output.bytes() + 8.0 * tensors.output.elements();
     for (const Tensor& tensor : tensors.inputs) wanted += tensor.bytes();
-    if (wanted > device.hardware().memory_bytes) {
-      throw OutOfMemory(fmt::format("needs {:.0f} bytes of memory to be verified; {} are available", wanted,
-                                    device.hardware().memory_bytes));
+    // A CPU overcommits, and kills the process when it runs short: leave room for the timer and the system.
+    const std::int64_t available = device.hardware().memory_bytes / (device.hardware().is_cpu() ? 2 : 1);
+    if (wanted > static_cast<double>(available)) {
+      throw OutOfMemory(
+          fmt::format("needs {:.0f} bytes of memory to be verified; {} are available", wanted, available));
     }
     inputs.resize(tensors.inputs.size());
     std::ranges::transform(tensors.inputs, inputs.begin(), region_of);
