@@ -21,7 +21,7 @@ struct Binary {
 /// What one unit of a kernel takes.
 struct KernelResources {
   int registers = 0;
-  /// Registers that did not fit.
+  /// Registers that did not fit, and went to memory.
   int spilled_bytes = 0;
   /// Those, and the arrays that could not be kept in registers.
   int stack_bytes = 0;

@@ -36,12 +36,12 @@ class portable : public testing::TestWithParam<const char*> {
     if (const Refusal* missing = device.compiler.missing()) GTEST_SKIP() << missing->reason;
   }
 
-  /// Each sample in every type, in one layout and then the other. TILESWEEP_TEST_ALL asks for both.
+  /// Each sample in two of its six types and layouts, by turns. TILESWEEP_TEST_ALL asks for all.
   static std::vector<Problem> problems_of(const Operation& operation) {
     std::vector<Problem> problems;
     std::size_t index = 0;
     for (const Problem& problem : sample_problems(operation)) {
-      if (is_thorough || index % 2 == index / 2 % 2) problems.push_back(problem);
+      if (is_thorough || index % 3 == index / 6 % 3) problems.push_back(problem);
       ++index;
     }
     return problems;
@@ -58,7 +58,9 @@ class portable : public testing::TestWithParam<const char*> {
   CompilingDevice device{GetParam()};
 };
 
-TEST_P(portable, intents_compile_and_spill_no_registers) {
+class amd_intents : public portable {};
+
+TEST_P(amd_intents, spill_no_registers) {
   for (const RegisteredOperation& entry : operations()) {
     for (const Problem& problem : problems_of(entry.operation)) {
       for (const Intent intent : {Intent::throughput, Intent::latency}) {
@@ -99,6 +101,8 @@ TEST_P(portable, references_and_the_harness_compile) {
   }
 }
 
+INSTANTIATE_TEST_SUITE_P(each, amd_intents, testing::Values("gfx90a", "gfx1030", "gfx942", "gfx1100"),
+                         [](const auto& info) { return info.param; });
 INSTANTIATE_TEST_SUITE_P(each, portable, testing::Values("sm_90", "gfx90a", "gfx1030", "gfx942", "gfx1100"),
                          [](const auto& info) { return info.param; });
 

@@ -99,9 +99,9 @@ class Hiprtc final : public Toolchain {
       if (at == std::string_view::npos) throw std::runtime_error(fmt::format("{} has no {}", entry, key));
       return unpack_integer(code.substr(at + key.size()));
     };
-    return {.registers = field(".vgpr_count"),
-            .spilled_bytes = 4 * field(".vgpr_spill_count"),
-            .stack_bytes = field(".private_segment_fixed_size")};
+    const int stack_bytes = field(".private_segment_fixed_size");
+    // The count includes moves to CDNA's second register file, which touch no memory.
+    return {field(".vgpr_count"), std::min(4 * field(".vgpr_spill_count"), stack_bytes), stack_bytes};
   }
 
  private:
