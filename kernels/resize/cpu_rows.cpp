@@ -164,14 +164,25 @@ void run_strip(const CpuParams& params, const Strip& strip) {
   Walker<dtype, Element, float>(params, strip).backward();
 }
 
-#ifdef __x86_64__
-__attribute__((target_clones("avx2", "default")))
-#endif
-__attribute__((flatten)) void
-run_strip(const CpuParams& params, const Strip& strip) {
+void run_any_strip(const CpuParams& params, const Strip& strip) {
   if (params.job->dtype == Dtype::f32) return run_strip<device::f32, device::u32>(params, strip);
   if (params.job->dtype == Dtype::f16) return run_strip<device::f16, device::u16>(params, strip);
   run_strip<device::bf16, device::u16>(params, strip);
+}
+
+#ifdef __x86_64__
+/// The same code, inlined whole and compiled for wider vectors.
+__attribute__((target("avx2,fma"), flatten)) void run_avx2_strip(const CpuParams& params,
+                                                                 const Strip& strip) {
+  run_any_strip(params, strip);
+}
+#endif
+
+void run_best_strip(const CpuParams& params, const Strip& strip) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_avx2_strip(params, strip);
+#endif
+  run_any_strip(params, strip);
 }
 
 }  // namespace
@@ -192,9 +203,9 @@ void resize_share(const void* erased, int64_t thread) {
     const int64_t pixel = tile / lane_tiles % pixel_tiles * job.tile_pixels;
     const int64_t first_image = tile / lane_tiles / pixel_tiles * job.tile_images;
     for (int64_t image = first_image; image < std::min(first_image + job.tile_images, job.images); ++image) {
-      run_strip(params, {image, pixel, std::min(job.tile_pixels, job.pixels - pixel), lane,
-                         std::min(job.tile_lanes, job.lanes - lane), block % row_blocks * job.rows,
-                         std::min((end - tile * row_blocks) * job.rows, job.written_rows)});
+      run_best_strip(params, {image, pixel, std::min(job.tile_pixels, job.pixels - pixel), lane,
+                              std::min(job.tile_lanes, job.lanes - lane), block % row_blocks * job.rows,
+                              std::min((end - tile * row_blocks) * job.rows, job.written_rows)});
     }
   }
 }
