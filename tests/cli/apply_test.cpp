@@ -72,6 +72,17 @@ TEST_F(apply, backward_reads_the_gradient_extent_from_the_file) {
   EXPECT_EQ(result("resize_backward in=2x3 scale=1x2 mode=nearest", widened), sums);
 }
 
+TEST_F(apply, takes_a_weight_and_a_bias) {
+  const std::string problem = "conv_transpose2d out_c=1 kernel=1x2 stride=1x2";
+  const std::string weight = folder.write("w.npy", npy("<f4", "1, 1, 1, 2", bytes_of<float>({1, -1})));
+  const std::string bias = folder.write("b.npy", npy("<f8", "1,", bytes_of<double>({10})));
+  EXPECT_EQ(result(problem, clean, {"--weight", weight, "--bias", bias}),
+            npy("<f4", "1, 1, 2, 6", bytes_of<float>({11, 9, 12, 8, 13, 7, 14, 6, 15, 5, 16, 4})));
+  expect_refused(problem, clean, "--weight is missing");
+  expect_refused(problem + " bias=true", clean, "--bias is missing", {"--weight", weight});
+  expect_refused(problem + " bias=false", clean, "has no bias", {"--weight", weight, "--bias", bias});
+}
+
 TEST_F(apply, every_version_order_and_byte_order_gives_the_same_result) {
   EXPECT_EQ(result(widen, npy("<f4", "1, 1, 2, 3", bytes_of(image), false, 2)), widened);
   EXPECT_EQ(result(widen, npy("<f4", "1, 1, 2, 3", bytes_of(image), false, 3)), widened);

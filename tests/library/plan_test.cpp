@@ -123,6 +123,23 @@ TEST(plan, forced_blueprint_that_cannot_run_is_an_error_with_the_reason) {
       ThrowsMessage<InputError>(AllOf(HasSubstr("refused"), HasSubstr("shared memory"))));
 }
 
+TEST(plan, workspace_keeps_to_the_callers_limit_and_must_be_given) {
+  const ConvTranspose2dProblem dense{
+      .c = 64, .out_c = 64, .in = {32, 32}, .kernel = {4, 4}, .stride = {2, 2}, .dtype = Dtype::f16};
+  const auto device = std::make_shared<NotingDevice>();
+  const Plan roomy(dense, device, {Strategy::throughput});
+  ASSERT_GT(roomy.workspace_bytes(), 0U);
+  alignas(16) std::array<char, 16> memory{};
+  EXPECT_THAT(
+      [&] {
+        roomy.launch({memory.data(), memory.data()}, memory.data());
+      },
+      ThrowsMessage<InputError>(HasSubstr("workspace")));
+  for (const std::size_t limit : {std::size_t{0}, roomy.workspace_bytes() - 1}) {
+    EXPECT_LE(Plan(dense, device, {.max_workspace_bytes = limit}).workspace_bytes(), limit);
+  }
+}
+
 TEST(problem_log, holds_each_launched_problem_once_and_no_other) {
   const test::TempFolder folder;
   const ScopedVariable log("TILESWEEP_PROBLEM_LOG", folder / "log.toml");
