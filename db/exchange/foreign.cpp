@@ -46,6 +46,8 @@ Names names_of(const Json& object, const std::string& key) {
 
 /// In quotes where it could be taken for something else, so that different values never share a text.
 std::string word(const Json& value) {
+  // 16.0 is the 16 of another file.
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());
   if (!value.is_string()) return value.dump();
   const auto& text = value.get_ref<const std::string&>();
   return text.empty() || text.find_first_of(" \t\r\n=") != text.npos || Json::accept(text) ? value.dump()

@@ -38,6 +38,13 @@ TEST(Significance, student_s_tail_matches_the_tables) {
   EXPECT_NEAR(db::student_tail(-3.930, 12), 0.999, 1e-6);
 }
 
+TEST(Significance, yuen_s_test_agrees_with_scipy) {
+  const std::vector<std::int64_t> slow{1050, 1031, 1082, 1013, 1054, 1100, 1040};
+  const std::vector<std::int64_t> fast{1000, 1021, 1002, 993, 1034, 1005, 9000};
+  // ttest_ind(log(slow), log(fast), equal_var=False, trim=0.2) gives this t, on 7.41 degrees of freedom.
+  EXPECT_NEAR(db::slower_p_value(slow, fast, 1), db::student_tail(2.686877, 7), 1e-7);
+}
+
 TEST(Significance, the_bar_rises_with_the_number_of_tests) {
   const std::vector<double> p_values{0.5, 0.0015, 0.0009};
   EXPECT_EQ(db::discovery_threshold(p_values, 10, 0.01), 0.0015);

@@ -47,6 +47,7 @@ TEST_F(Import, importing_again_in_any_form_changes_not_a_byte) {
   db::import_results(file, cache_file);
   const std::string before = read_file(file);
   EXPECT_FALSE(import_text("\xef\xbb\xbf" + replaced(cache, "\n", "\r\n")).added);
+  EXPECT_FALSE(import_text(replaced(cache, "\"tile\": 2,", "\"tile\": 2.0,")).added);
   const std::string zipped = Process({"gzip", "-c", cache_file}).wait().out;
   EXPECT_FALSE(import_text(zipped).added);
   EXPECT_THAT([&] { import_text(zipped.substr(0, zipped.size() - 20)); }, refuses("unexpected end of file"));
