@@ -8,7 +8,6 @@
 
 #include "tilesweep/kernels/backends/cpu_device.hpp"
 #include "tilesweep/kernels/backends/gpu_backends.hpp"
-#include "tilesweep/kernels/backends/vendor_library.hpp"
 
 namespace tilesweep {
 namespace {
@@ -29,7 +28,7 @@ constexpr Backend backends[] = {
 BackendReport survey(const Backend& backend) {
   try {
     return {backend.name, backend.list()};
-  } catch (const Unavailable& error) {
+  } catch (const std::runtime_error& error) {
     return {backend.name, {}, error.what()};
   }
 }

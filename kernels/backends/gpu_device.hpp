@@ -15,11 +15,11 @@ namespace tilesweep {
 template <class Api>
 class GpuDevice : public Device {
  public:
-  GpuDevice(const Api& api, int ordinal)
+  GpuDevice(const Api& api, int ordinal, const std::filesystem::path& cache = default_cache_folder())
       : info_(api.describe_device(ordinal)),
         context_{api, api.open_context(ordinal)},
         stream_(create_stream(context_)),
-        compiler_(hardware().architecture, api.toolchain(hardware().architecture), default_cache_folder()) {
+        compiler_(hardware().architecture, api.toolchain(hardware().architecture), cache) {
     info_.compiler = compiler_.version();
   }
 

@@ -11,6 +11,11 @@ namespace tilesweep {
 namespace fs = std::filesystem;
 
 VendorLibrary::VendorLibrary(const std::vector<std::string>& names, const std::vector<fs::path>& folders) {
+  // PyTorch brings its own copies, and a second runtime would know nothing of its streams.
+  for (const std::string& name : names) {
+    handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_NOLOAD);
+    if (handle_ != nullptr) return;
+  }
   std::string reason;
   for (const fs::path& folder : folders) {
     for (const std::string& name : names) {

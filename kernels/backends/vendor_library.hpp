@@ -17,8 +17,8 @@ class Unavailable : public std::runtime_error {
 /// A library that is opened at run time. It is never closed: vendors' libraries start threads of their own.
 class VendorLibrary {
  public:
-  /// Opens the first of `names` in the first folder that has one. An empty folder stands for the loader's
-  /// own search. Throws Unavailable.
+  /// Takes one of `names` that the process has loaded, else the first in the first folder that has one. An
+  /// empty folder stands for the loader's own search. Throws Unavailable.
   VendorLibrary(const std::vector<std::string>& names, const std::vector<std::filesystem::path>& folders);
 
   /// Throws Unavailable.

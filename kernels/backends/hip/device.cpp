@@ -145,6 +145,7 @@ struct HipApi {
   static int open_context(int ordinal) { return ordinal; }
   static hipFunction_t prepare(hipFunction_t function, const Hardware& /*hardware*/) { return function; }
 
+  /// HIP 5.2's header says that `kernelParams` is not implemented, but its library does implement it.
   void launch(hipFunction_t function, const LaunchShape& shape, void** arguments, hipStream_t stream) const {
     launch_kernel(function, shape.cubes_x, shape.cubes_y, 1, shape.units, 1, 1, shape.shared_bytes, stream,
                   arguments, nullptr);
