@@ -44,7 +44,7 @@ function(tilesweep_vendor_part name)
     file(GLOB gpu ${arg_GPU})
   endif()
   if(gpu OR NOT wanted STREQUAL AUTO)
-    message(FATAL_ERROR "tilesweep needs ${name}'s headers (${headers}) for this machine's GPU. "
+    message(FATAL_ERROR "tilesweep needs ${name}'s headers (${headers}) to use the GPU. "
                         "${arg_INSTALL}. To build without ${name}, pass -DTILESWEEP_${name}=OFF.")
   endif()
   message(STATUS "tilesweep: ${name} is not built: its headers (${headers}) were not found")
@@ -59,13 +59,14 @@ if(TILESWEEP_NVCC)
   list(APPEND cuda_roots ${nvcc_root})
 endif()
 list(APPEND cuda_roots /usr/local/cuda)
+set(nvidia_gpu /dev/nvidia? /proc/driver/nvidia/gpus/*)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backends/cuda/*.cpp backends/cublaslt*.cpp)
 list(FILTER cuda_sources EXCLUDE REGEX "/nvml.cpp$")
 tilesweep_vendor_part(CUDA
   HEADERS cudaTypedefs.h cuda.h nvrtc.h cublasLt.h
   HINTS ${cuda_roots}
-  GPU /dev/nvidiactl /proc/driver/nvidia/version
+  GPU ${nvidia_gpu}
   INSTALL "Install the CUDA toolkit, 12.0 or later (nvidia-cuda-dev on Ubuntu 24.04), or set CUDA_HOME to one"
   SOURCES ${cuda_sources})
 
@@ -74,13 +75,13 @@ if(cuda_built)
   # Only a sweep reads sensors, so an application's build does not insist on them.
   set(sweeps_on "")
   if(TILESWEEP_TOOLS)
-    set(sweeps_on /dev/nvidiactl /proc/driver/nvidia/version)
+    set(sweeps_on ${nvidia_gpu})
   endif()
   tilesweep_vendor_part(NVML
     HEADERS nvml.h
-    HINTS ${TILESWEEP_CUDA_INCLUDE_DIR} ${cuda_roots}
+    HINTS ${TILESWEEP_CUDA_INCLUDE_DIR} ${cuda_roots} ${PROJECT_BINARY_DIR}/nvml/nvidia/cu13
     GPU ${sweeps_on}
-    INSTALL "Install cuda-nvml-dev, or nvidia-nvml-dev from PyPI and set TILESWEEP_NVML_INCLUDE_DIR"
+    INSTALL "Install cuda-nvml-dev, or run: pip install --target ${PROJECT_BINARY_DIR}/nvml nvidia-nvml-dev==13.0.87"
     SOURCES backends/cuda/nvml.cpp)
 endif()
 
@@ -97,7 +98,7 @@ if(TILESWEEP_HIP_ON_NVIDIA)
   find_package(CUDAToolkit REQUIRED GLOBAL)
   target_link_libraries(tilesweep_kernels PRIVATE
     $<LINK_ONLY:CUDA::cuda_driver> $<LINK_ONLY:CUDA::cudart_static> $<LINK_ONLY:CUDA::nvrtc>)
-  set_source_files_properties(${hip_sources} PROPERTIES
+  set_source_files_properties(${hip_sources} PROPERTIES INCLUDE_DIRECTORIES "${CUDAToolkit_INCLUDE_DIRS}"
     COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/tests/backends/hip_on_nvidia.hpp")
   set(hip_platform NVIDIA)
 else()
