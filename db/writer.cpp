@@ -167,8 +167,9 @@ Writer::Writer(const std::filesystem::path& file, const RunSpec& spec, WriterOpt
   Connection& connection = *state.connection;
   retry_while_busy(state.on_wait, [&] {
     connection.transaction([&] {
-      const auto found =
-          options.resume ? find_shard_to_resume(connection, spec, options.shard) : std::nullopt;
+      const auto found = options.resume
+                             ? find_shard_to_resume(connection, spec, options.shard, options.other_models)
+                             : std::nullopt;
       state.resumed = found.has_value();
       state.shard = found ? *found : start_shard(connection, spec, options);
     });

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "tilesweep/cost_model/problem.hpp"
@@ -25,6 +26,8 @@ struct WriterOptions {
   /// Continues the latest run of this grid, shard and label (any label, if the spec has none). Starts a run
   /// where there is none to continue.
   bool resume = false;
+  /// Device models that are swept at the same time. Their runs are not this writer's to continue.
+  std::set<std::string> other_models;
   /// Called about once a second while the constructor, add_part() or close() waits for another connection.
   /// It may throw to give up; nothing that was appended is lost.
   std::function<void()> on_wait;

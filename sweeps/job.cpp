@@ -49,6 +49,12 @@ const db::Result* Job::winner() const {
   return best;
 }
 
+bool Job::has_noisy_finalist() const {
+  return std::ranges::any_of(known_, [](const auto& entry) {
+    return entry.second.measurement.finalist && entry.second.measurement.noisy;
+  });
+}
+
 std::vector<std::string> Job::blueprints() const {
   std::vector<std::string> texts;
   if (scope_ == Scope::picks) return texts;

@@ -38,6 +38,7 @@ class Job {
   bool is_covered() const;
   /// The fastest `ok` finalist, or null.
   const db::Result* winner() const;
+  bool has_noisy_finalist() const;
 
   /// What is left to do of the current task.
   Task task() const;

@@ -39,9 +39,12 @@ db::RunSpec run_spec(const SweepPlan& plan, const SweepOptions& options, const D
   return spec;
 }
 
-db::WriterOptions writer_options(const SweepPlan& plan, const SweepOptions& options, Progress& progress) {
-  db::WriterOptions writer{
-      .shard = plan.shard().index, .planned_problems = plan.problem_count(), .resume = options.resume};
+db::WriterOptions writer_options(const SweepPlan& plan, const SweepOptions& options, Progress& progress,
+                                 const std::set<std::string>& other_models) {
+  db::WriterOptions writer{.shard = plan.shard().index,
+                           .planned_problems = plan.problem_count(),
+                           .resume = options.resume,
+                           .other_models = other_models};
   for (const RegisteredOperation& entry : operations()) {
     const ProblemType& type = entry.operation.problem_type();
     writer.operations.push_back({type.name, &type.schema, &entry.operation.blueprint_schema()});
@@ -59,12 +62,13 @@ db::WriterOptions writer_options(const SweepPlan& plan, const SweepOptions& opti
 }  // namespace
 
 ModelRun::ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress& progress,
-                   const DeviceInfo& device, std::int64_t lanes)
+                   const DeviceInfo& device, std::int64_t lanes, const std::set<std::string>& other_models)
     : plan_(plan),
       options_(options),
       progress_(progress),
       hardware_(device.hardware),
-      writer_(options.database, run_spec(plan, options, device), writer_options(plan, options, progress)),
+      writer_(options.database, run_spec(plan, options, device),
+              writer_options(plan, options, progress, other_models)),
       lanes_(lanes),
       scope_(options.budget ? Job::Scope::picks : Job::Scope::everything),
       cursor_(plan.problems()) {
@@ -164,6 +168,7 @@ void ModelRun::finish(db::PartId part, const Job& job) {
   }
   writer_.finish(part, job.problem(), job.picks());
   ++tally_.finished;
+  if (job.has_noisy_finalist()) ++tally_.noisy;
   if (const db::Result* winner = job.winner(); winner != nullptr && options_.guided) {
     history_.add(job.problem(), winner->blueprint);
   }

@@ -19,7 +19,7 @@ class ModelRun {
  public:
   /// Opens the database. The first three must outlive it.
   ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress& progress, const DeviceInfo& device,
-           std::int64_t lanes);
+           std::int64_t lanes, const std::set<std::string>& other_models);
 
   const Hardware& hardware() const { return hardware_; }
   db::RunId id() const { return writer_.run(); }

@@ -17,6 +17,8 @@ struct Tally {
   std::int64_t covered = 0;
   std::int64_t finished = 0;
   std::int64_t cut_short = 0;
+  /// Finished problems with a finalist that is flagged as noisy.
+  std::int64_t noisy = 0;
   // Blueprints: verified and timed, and `ok` as the alias of another.
   std::int64_t measured = 0;
   std::int64_t aliases = 0;

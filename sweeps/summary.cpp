@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <set>
 
 #include "tilesweep/db/printer.hpp"
+#include "tilesweep/tuner/operations.hpp"
 
 namespace tilesweep::sweeps {
 namespace {
@@ -23,12 +25,44 @@ db::Cell speed_up(const db::Winner& winner, PickTime pick) {
   return time ? db::Cell(fmt::format("{:.2f}x", *time / winner.time_us)) : db::Cell();
 }
 
+/// Each record's text, less the keys that have their default in all of them.
+std::vector<std::string> shortened(const std::vector<Record>& records) {
+  std::set<const Field*> telling;
+  for (const Record& record : records) {
+    for (std::size_t key = 0; key < record.schema().size(); ++key) {
+      const Field& field = record.schema()[key];
+      if (key == 0 || field.rule.required || record.values()[key] != field.fallback) telling.insert(&field);
+    }
+  }
+  std::vector<std::string> texts;
+  for (const Record& record : records) {
+    Words words;
+    for (std::size_t key = 0; key < record.schema().size(); ++key) {
+      const Field& field = record.schema()[key];
+      if (telling.contains(&field))
+        words.push_back({std::string(field.name), field.text(record.values()[key])});
+    }
+    texts.push_back(join_words(words));
+  }
+  return texts;
+}
+
 void print_winners(std::ostream& out, std::span<const db::Winner> winners, db::RunId run) {
   constexpr std::size_t most_rows = 200;
+  std::vector<Record> problems;
+  std::vector<Record> blueprints;
+  for (const db::Winner& winner : winners.first(std::min(winners.size(), most_rows))) {
+    const Problem problem = parse_problem(winner.problem);
+    problems.push_back(problem.record());
+    blueprints.emplace_back(operation_of(problem).blueprint_schema(), split_words(winner.blueprint));
+  }
+  const std::vector<std::string> problem_texts = shortened(problems);
+  const std::vector<std::string> blueprint_texts = shortened(blueprints);
   db::Printer printer(out, db::Format::table,
                       {"problem", "winner", "time_us", "vs_throughput", "vs_latency"});
-  for (const db::Winner& winner : winners.first(std::min(winners.size(), most_rows))) {
-    printer.row({winner.problem, winner.blueprint, std::round(winner.time_us * 100) / 100,
+  for (std::size_t row = 0; row < problems.size(); ++row) {
+    const db::Winner& winner = winners[row];
+    printer.row({winner.op + " " + problem_texts[row], blueprint_texts[row], winner.time_us,
                  speed_up(winner, &db::Winner::throughput_us), speed_up(winner, &db::Winner::latency_us)});
   }
   printer.finish();
@@ -85,6 +119,9 @@ void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& 
     out << fmt::format("  the budget ended the search early on {} problems\n", tally.cut_short);
   }
   print_speed_ups(out, winners);
+  if (tally.noisy > 0) {
+    out << fmt::format("  noisy: the finalists of {} problems stayed disturbed or scattered\n", tally.noisy);
+  }
   print_statuses(out, reader.status_counts(run.id()), tally);
   out << fmt::format("  {} verified measurements in {:.1f} s, {:.0f} a second; {} aliases besides\n",
                      tally.measured, elapsed.count(), tally.measured / elapsed.count(), tally.aliases);

@@ -59,8 +59,11 @@ class Supervisor {
   void run(std::ostream& out) {
     // Only these first writes wait for a query, so they come together.
     for (Group& group : groups_) {
-      group.run =
-          std::make_unique<ModelRun>(plan_, options_, progress_, group.device, std::ssize(group.lanes));
+      std::set<std::string> other_models;
+      for (const Group& other : groups_) other_models.insert(other.device.hardware.model);
+      other_models.erase(group.device.hardware.model);
+      group.run = std::make_unique<ModelRun>(plan_, options_, progress_, group.device,
+                                             std::ssize(group.lanes), other_models);
       for (Lane* lane : group.lanes) lane->join(*group.run);
     }
     measure(gpus_, end_ && !cpus_.empty() ? start_ + (*end_ - start_) / 2 : end_);

@@ -9,12 +9,14 @@
 
 namespace tilesweep::db {
 
-std::optional<Shard> find_shard_to_resume(Connection& connection, const RunSpec& spec, std::int64_t number) {
+std::optional<Shard> find_shard_to_resume(Connection& connection, const RunSpec& spec, std::int64_t number,
+                                          const std::set<std::string>& other_models) {
   std::optional<Shard> meant;
   RunSpec recorded;
   std::tuple<bool, bool, bool> best_likeness;
   for (const Run& run : load_runs(connection)) {
     if (run.imported || (!spec.label.empty() && run.spec.label != spec.label)) continue;
+    if (other_models.contains(run.spec.hardware.model)) continue;
     Rows row = connection.query("SELECT id, uid, complete FROM shards WHERE run_id = ? AND number = ?",
                                 {run.id, number});
     if (!row.next()) continue;

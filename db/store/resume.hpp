@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "tilesweep/db/run.hpp"
 #include "tilesweep/db/store/connection.hpp"
 
@@ -14,6 +16,7 @@ struct Shard {
 
 /// The shard that a sweep continues, or none where it has to start one. Throws InputError, saying what
 /// changed, where the unfinished shard that is meant cannot be continued.
-std::optional<Shard> find_shard_to_resume(Connection& connection, const RunSpec& spec, std::int64_t number);
+std::optional<Shard> find_shard_to_resume(Connection& connection, const RunSpec& spec, std::int64_t number,
+                                          const std::set<std::string>& other_models);
 
 }  // namespace tilesweep::db
