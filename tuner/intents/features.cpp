@@ -62,12 +62,13 @@ constexpr auto list_conv_transpose2d = [](const ConvTranspose2dProblem& p, auto&
   feature("in_row_alignment", alignment_of(p.in.w * element_bytes(p.dtype)));
 };
 
-/// `list` calls `feature(name, value)` once for each feature.
+/// `list` calls `feature(name, value)` once for each feature. It divides by extents, so the names are
+/// gathered on a valid `sample`.
 template <class Typed, auto list>
-DerivedFeatures features_from() {
-  static const std::vector<std::string_view> names = [] {
+DerivedFeatures features_from(const Typed& sample) {
+  static const std::vector<std::string_view> names = [&] {
     std::vector<std::string_view> all;
-    list(Typed{}, [&](std::string_view name, auto) { all.push_back(name); });
+    list(sample, [&](std::string_view name, auto) { all.push_back(name); });
     return all;
   }();
   return {names, [](const Problem& problem, float* values) {
@@ -78,10 +79,13 @@ DerivedFeatures features_from() {
 
 }  // namespace
 
-DerivedFeatures resize_features() { return features_from<ResizeProblem, list_resize>(); }
+DerivedFeatures resize_features() {
+  return features_from<ResizeProblem, list_resize>({.c = 1, .in = {1, 1}, .out = {1, 1}});
+}
 
 DerivedFeatures conv_transpose2d_features() {
-  return features_from<ConvTranspose2dProblem, list_conv_transpose2d>();
+  return features_from<ConvTranspose2dProblem, list_conv_transpose2d>(
+      {.c = 1, .out_c = 1, .in = {1, 1}, .kernel = {1, 1}});
 }
 
 }  // namespace tilesweep
