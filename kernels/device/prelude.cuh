@@ -10,6 +10,7 @@
 //   TS_CONFIG(Config)                       declares `config`
 //   TS_KERNEL(name, Params, run)            the entry point, which calls run(params)
 //   plane_size(), unit_index(), unit_count(), cube_index(), cube_count(), barrier(), shared_memory()
+//   plane_barrier()                         for shared memory within a plane; no barrier() may follow it
 //   await_inputs()                          every kernel calls it before it touches the caller's memory
 //   copy_async(), await_copies()            16 aligned bytes from global to shared memory
 //   pinned(), pinned_global(), pinned_shared()

@@ -7,6 +7,12 @@
 namespace tilesweep::device {
 
 /// A kernel starts only when the one before it has ended.
+TS_DEVICE void plane_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
 TS_DEVICE void await_inputs() {}
 
 /// There is no instruction for it before gfx12.

@@ -24,6 +24,7 @@ int cube_count();
 void barrier();
 u8* shared_memory();
 
+inline void plane_barrier() { barrier(); }
 inline void await_inputs() {}
 /// Reads a byte, so that a sanitizer checks the address.
 inline void prefetch(const void* address) { (void)*static_cast<const volatile u8*>(address); }

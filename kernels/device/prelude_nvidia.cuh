@@ -14,6 +14,8 @@ TS_DEVICE void await_inputs() {
 #endif
 }
 
+TS_DEVICE void plane_barrier() { __syncwarp(); }
+
 TS_DEVICE void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }

@@ -27,6 +27,7 @@ struct ResizeBlueprint {
   Schedule schedule = Schedule::automatic;
   Window window = Window::own;
   std::int64_t vector_bytes = 16;
+  bool exchange = false;
   CountOrAuto ahead;
   std::int64_t prefetch = 0;
   CountOrAuto slice;
@@ -41,6 +42,7 @@ struct ResizeBlueprint {
     key("schedule", self.schedule);
     key("window", self.window);
     key("vector_bytes", self.vector_bytes, {.least = 2, .most = 16});
+    key("exchange", self.exchange);
     key("ahead", self.ahead, {.most = 8});
     key("prefetch", self.prefetch, {.least = 0, .most = 64});
     key("slice", self.slice, count);

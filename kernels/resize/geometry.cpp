@@ -46,7 +46,8 @@ std::int64_t spread_units(const Job& job, const ResizeBlueprint& blueprint, cons
   const std::int64_t across = units / slice_blocks;
   std::int64_t span = even_part(row_units, across);
   // Whole planes, so that each starts on a line of the cache wherever its row does.
-  if (span < row_units) span = std::min(round_up(span, ceil_div(plane_size, slice_blocks)), across);
+  if (span < row_units || config.exchange)
+    span = std::min(round_up(span, ceil_div(plane_size, slice_blocks)), across);
   const std::int64_t image_blocks = ceil_div(job.problem.images(), config.planar ? config.lanes : 1);
 
   p.slices = Divisor::of(ceil_div(pixel_blocks, slice_blocks));
@@ -144,11 +145,14 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   const std::int64_t entries = !walks           ? 0
                                : job.backward() ? std::min(job.rows.window(p.rows), job.rows.source_extent())
                                                 : p.rows;
-  const std::int64_t table_bytes = round_up(entries * kernel::row_entry_words(config.row_taps) * 4, 16);
+  const std::int64_t table_bytes = entries * kernel::row_entry_words(config.row_taps) * 4;
   const std::int64_t stage_bytes = config.staged ? size_stage(job, config, p) : 0;
-  p.stage.start = config.staged ? static_cast<device::u32>(table_bytes) : 0;
+  const std::int64_t units = blueprint.planes * hardware.plane_size;
+  const std::int64_t exchange_bytes = config.exchange ? units * unit_values(config) * job.element_size : 0;
+  p.exchange_start = static_cast<device::u32>(table_bytes);
+  p.stage.start = static_cast<device::u32>(table_bytes + exchange_bytes);
   const OrRefusal<LaunchShape> shape =
-      fit_launch(hardware, cubes, blueprint.planes * hardware.plane_size, table_bytes + stage_bytes);
+      fit_launch(hardware, cubes, units, table_bytes + exchange_bytes + stage_bytes);
   if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
   return Geometry{config, p, std::get<LaunchShape>(shape)};
 }

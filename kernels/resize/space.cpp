@@ -31,6 +31,8 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
         forms.push_back({.cols = cols, .window = window, .vector_bytes = bytes});
     }
   }
+  for (const std::int64_t bytes : {16, 8, 4})
+    forms.push_back({.window = Window::shared, .vector_bytes = bytes, .exchange = true});
   if (job.channels > 1 && job.channels * job.element_size % 8 != 0) {
     for (const std::int64_t cols : {2, 4, 8})
       forms.push_back({.cols = cols, .channel_block = {1}, .window = Window::shared});
@@ -52,7 +54,7 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
   const bool shrinks =
       job.source_row() * job.rows.source_extent() > job.written_row() * job.rows.written_extent();
   if (form.window == Window::shared && config.pixels == 1 && !config.periodic) return false;
-  if (config.lanes > 8 || registers(config) > 160) return false;
+  if (config.lanes > 8 || registers(config) > 170) return false;
   // Narrow runs in place of one wide one pay only where each element has its own taps.
   if (config.runs > 1 && form.vector_bytes < 16 &&
       (config.run_blocks == 1 && config.store_width > 1 && config.lanes > 1))

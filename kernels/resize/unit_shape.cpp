@@ -173,6 +173,9 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
     config.row_padding = schedule == kernel::direct && job.backward() && !job.rows.repeats_every(1);
   }
   shape_accesses(job, vector, config);
+  const bool one_long_run =
+      unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
+  config.exchange = blueprint.exchange && one_long_run && unit.values() > config.store_width;
   config.ahead = choose_ahead(blueprint, config);
   const std::int64_t loaded =
       std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;

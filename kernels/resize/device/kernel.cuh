@@ -119,6 +119,7 @@ TS_DEVICE void run(const Params& p) {
     blocks[b] = find_block(p, place, b);
     if (!config.copies && config.schedule != loop) load_weights(p, blocks[b], weights + b * TS_BLOCK_WEIGHTS);
   }
+  if (config.schedule == walk_forward || config.schedule == walk_backward) share_row_table(p, place);
   prefetch_rows(p, place, blocks);
   await_inputs();
   const Source source = open_source(p, place);
@@ -128,10 +129,7 @@ TS_DEVICE void run(const Params& p) {
 
   if (config.schedule == walk_forward) return run_walk_forward(p, unit);
   if (config.schedule == walk_backward) return run_walk_backward(p, unit);
-  if (config.staged) {
-    await_copies();
-    barrier();
-  }
+  if (config.staged) await_shared_memory();
   if (!place.active) return;
   if (config.schedule == direct) return run_direct(p, unit);
   run_loop(p, unit);

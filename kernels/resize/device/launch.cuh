@@ -52,14 +52,15 @@ struct Config {
   int load_width;     ///< Elements in one load.
   int loads;          ///< Of a block in one row.
   int store_width;    ///< Elements in one store.
-  int row_taps;       ///< Weights in an entry of the row table.
-  int row_padding;    ///< Some of them are zeros for rows that the written row does not read.
-  int fine;           ///< Lines need all their bits.
-  int ahead;          ///< Rows whose loads are in flight together.
+  int exchange;     ///< A plane passes its row through shared memory, so that neighbours store side by side.
+  int row_taps;     ///< Weights in an entry of the row table.
+  int row_padding;  ///< Some of them are zeros for rows that the written row does not read.
+  int fine;         ///< Lines need all their bits.
+  int ahead;        ///< Rows whose loads are in flight together.
 };
 
 /// Words in an entry of the row table: the weights, then how many rows further down the next entry starts.
-TS_DEVICE constexpr int row_entry_words(int taps) { return taps == 1 ? 2 : (taps + 4) / 4 * 4; }
+TS_DEVICE constexpr int row_entry_words(int taps) { return (taps + 4) / 4 * 4; }
 
 /// The column table is [vector][entry][weight], so that neighbouring units load neighbouring vectors.
 TS_DEVICE constexpr int weight_vector_words(int weights) { return weights < 3 ? weights : 4; }
@@ -117,6 +118,8 @@ struct Params {
   int column_taps;
   int row_taps;
 
+  /// Shared memory holds the row table, then the exchange, then the stage.
+  u32 exchange_start;
   Stage stage;
 };
 

@@ -27,6 +27,7 @@ struct Place {
   int image;
   int channel;
   int run;
+  int plane_run;  ///< With `exchange`, the first run of the plane, all of which is active or idle.
   int lanes_left;
   bool active;
 };
@@ -49,7 +50,9 @@ TS_DEVICE Place find_place(const Params& p) {
 
   const int run = place.first_run + p.span.peel(unit);
   const int image = place.first_image + unit * images_in_block();
-  place.active = run < p.row_runs && unit < p.depth && image < p.images && channel < config.channels;
+  place.plane_run = run - unit_index() % plane_size();
+  place.active = (config.exchange ? place.plane_run : run) < p.row_runs && unit < p.depth &&
+                 image < p.images && channel < config.channels;
   place.run = least(run, p.row_runs - 1);
   place.image = place.active ? image : place.first_image;
   place.channel = place.active ? channel : 0;
@@ -79,57 +82,5 @@ struct Offset {
     return i64{in_row} * element_size() + (config.planar ? lane * image_bytes : 0);
   }
 };
-
-/// Where a unit stores its next row.
-struct Target {
-  u8* address;
-  u32 row_bytes;
-  int room;  ///< Elements from the unit's first run to the end of the row.
-
-  TS_DEVICE static Target of(const Params& p, const Place& place) {
-    const int row_length = p.written_width * config.channels;
-    const i64 element = i64{place.row_begin} * row_length + (run_start(place.run) + place.channel);
-    return {pinned_global(p.output + place.image * p.written_image_bytes + element * element_size()),
-            static_cast<u32>(row_length) * element_size(), pinned(row_length - run_start(place.run))};
-  }
-};
-
-/// Stores elements whose bits the floats carry.
-TS_DEVICE void store_bits(void* address, const float* values) {
-  const int bytes = config.store_width * element_size();
-  u32 words[4] = {};
-  TS_UNROLL
-  for (int i = 0; i < words_in(bytes); ++i) {
-    const bool single = config.dtype == f32 || config.store_width == 1;
-    words[i] =
-        single ? bits_of(values[i]) : (bits_of(values[2 * i]) & 0xffff) | bits_of(values[2 * i + 1]) << 16;
-  }
-  store_words(bytes, address, words);
-}
-
-/// Stores a unit's values of one row, which are in the order of memory within each run, and moves down.
-TS_DEVICE void store_row(const Params& p, const Place& place, Target& target, const float* values) {
-  u8* const origin = target.address;
-  target.address += target.row_bytes;
-  const int run_values = TS_VALUES / config.runs;
-  TS_UNROLL
-  for (int r = 0; r < config.runs; ++r) {
-    const int skipped = run_start(r * p.span.value);
-    TS_UNROLL
-    for (int index = 0; index < run_values; index += config.store_width) {
-      const Offset offset = config.run_blocks > 1 ? Offset{0, index} : Offset::of(index);
-      const bool first = r == 0 && index == 0;
-      const bool in_row = skipped + offset.in_row < target.room;
-      if (!first && !(in_row && lane_exists(place, offset.lane))) continue;
-      u8* const address = origin + i64{skipped} * element_size() + offset.bytes(p.written_image_bytes);
-      const float* const own = values + r * run_values + index;
-      if (config.copies) {
-        store_bits(address, own);
-      } else {
-        store_elements(config.dtype, config.store_width, address, own);
-      }
-    }
-  }
-}
 
 }  // namespace tilesweep::device::resize

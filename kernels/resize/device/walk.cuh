@@ -3,45 +3,40 @@
 #pragma once
 
 #include "tilesweep/kernels/resize/device/columns.cuh"
+#include "tilesweep/kernels/resize/device/target.cuh"
 
 namespace tilesweep::device::resize {
 
 #define TS_ENTRY_WORDS row_entry_words(config.row_taps)
 
 TS_DEVICE void load_row_entry(const u32* entry, u32* words) {
-  const int width = least(TS_ENTRY_WORDS, 4);
   TS_UNROLL
-  for (int i = 0; i < TS_ENTRY_WORDS; i += width) load_words(width * 4, entry + i, words + i);
+  for (int i = 0; i < TS_ENTRY_WORDS; i += 4) load_vector<4>(entry + i, words + i);
 }
 
-/// Copies entries of the row table to the start of shared memory.
-TS_DEVICE void share_row_table(const Params& p, int first, int count) {
-  const int width = least(TS_ENTRY_WORDS, 4);
+/// Starts copying the cube's entries of the row table to the start of shared memory.
+TS_DEVICE void share_row_table(const Params& p, const Place& place) {
+  const int first = config.schedule == walk_forward ? place.row_begin : place.source_first;
+  const int end = config.schedule == walk_forward ? place.row_end : place.source_last + 1;
   const u32* const table = p.row_table + i64{first} * TS_ENTRY_WORDS;
   TS_KEEP_LOOP
-  for (int i = unit_index() * width; i < count * TS_ENTRY_WORDS; i += unit_count() * width) {
-    u32 words[4];
-    load_words(width * 4, table + i, words);
-    store_words(width * 4, shared_memory() + i * 4, words);
-  }
+  for (int i = unit_index() * 4; i < (end - first) * TS_ENTRY_WORDS; i += unit_count() * 4)
+    copy_async(shared_memory() + i * 4, table + i);
 }
 
-/// Loads source rows from y on into `raw`, and gives the cube its part of the row table. In place, the
-/// loads go first, so that they and the table are fetched together.
-TS_DEVICE void start_walk(const Params& p, const Unit& unit, int y, int first_entry, int entries, u32* raw) {
-  if (config.staged) {
-    share_row_table(p, first_entry, entries);
-    await_copies();
-    barrier();
-  }
+TS_DEVICE void await_shared_memory() {
+  await_copies();
+  barrier();
+}
+
+/// Loads source rows from y on into `raw`. In place, they are fetched while the row table arrives.
+TS_DEVICE void start_walk(const Unit& unit, int y, u32* raw) {
+  if (config.staged) await_shared_memory();
   TS_UNROLL
   for (int i = 0; i < config.ahead * TS_ROW_WORDS; ++i) raw[i] = 0;
   TS_UNROLL
   for (int slot = 0; slot + 1 < config.ahead; ++slot) load_row(unit, y + slot, raw + slot * TS_ROW_WORDS);
-  if (!config.staged) {
-    share_row_table(p, first_entry, entries);
-    barrier();
-  }
+  if (!config.staged) await_shared_memory();
 }
 
 /// Filters source row y, which is due in a slot of `raw`, after starting the loads for the slot that the
@@ -73,7 +68,7 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
   const int rows = pinned(place.row_end - place.row_begin);
   int y = at(p.row_first, place.row_begin) - place.source_first;
   u32 raw[config.ahead * TS_ROW_WORDS];
-  start_walk(p, unit, y, place.row_begin, rows, raw);
+  start_walk(unit, y, raw);
   if (!place.active) return;
 
   // Unrolled until both rings have turned fully, so that no register ever shifts.
@@ -119,7 +114,7 @@ TS_DEVICE void run_walk_backward(const Params& p, const Unit& unit) {
       at(p.row_first, place.row_begin) < least(at(p.row_end, place.row_end - 1), p.source_rows) &&
       at(p.row_end, place.row_end - 1) > 0;
   u32 raw[config.ahead * TS_ROW_WORDS];
-  start_walk(p, unit, 0, place.source_first, unit.last_row + 1, raw);
+  start_walk(unit, 0, raw);
   if (!place.active) return;
 
   float sums[config.row_taps * TS_VALUES];

@@ -25,7 +25,8 @@ class resize_on : public ::testing::TestWithParam<DeviceChoice> {
     std::vector<Blueprint> blueprints{resolve_intent(Intent::throughput, problem, device_->hardware()),
                                       resolve_intent(Intent::latency, problem, device_->hardware())};
     for (const char* text :
-         {"planes=1 rows=3 cols=2 channel_block=2", "planes=1 rows=8 window=shared schedule=walk prefetch=2",
+         {"planes=1 rows=3 cols=2 channel_block=2",
+          "planes=1 rows=8 window=shared schedule=walk prefetch=2 exchange=true",
           "planes=2 rows=4 window=shared schedule=direct residence=smem", "planes=1 rows=2 schedule=loop"}) {
       const Blueprint blueprint(schema_of<ResizeBlueprint>(), split_words(text));
       if (operation_of(problem).resolve(problem, blueprint, device_->hardware(), {}).index() == 0)

@@ -48,6 +48,7 @@ Blueprint draw_blueprint(bool cpu) {
   blueprint.schedule = static_cast<Schedule>(one_of({0, 1, 1, 1, 2, 2, 3}));
   blueprint.window = static_cast<Window>(between(0, 1));
   blueprint.vector_bytes = one_of({2, 4, 8, 16, 16});
+  blueprint.exchange = between(0, 1) == 0;
   blueprint.ahead = {one_of({0, 0, 1, 3})};
   blueprint.prefetch = one_of({0, 3});
   blueprint.slice = {one_of({0, 0, 8})};
