@@ -14,7 +14,7 @@ using Indices = std::vector<std::size_t>;
 
 constexpr std::size_t fewest_trials = 8;
 constexpr std::size_t most_trials = 256;
-constexpr std::size_t step = 4;
+
 /// The model weighs only this many untried launches, those nearest to the best.
 constexpr std::size_t most_weighed = 2048;
 constexpr double never = std::numeric_limits<double>::infinity();
@@ -97,6 +97,8 @@ std::vector<std::size_t> next_trials(std::span<const Trial> space, std::span<con
   std::ranges::stable_sort(tried, {}, time_of);
   const double best_us = tried.empty() ? never : time_of(tried.front());
   const std::size_t budget = std::clamp(space.size() / 10, fewest_trials, most_trials);
+  // Larger steps compile side by side; smaller ones learn more from each trial.
+  const std::size_t step = std::clamp<std::size_t>(budget / 12, 2, 16);
   // A search goes on past its budget until something works.
   const std::size_t left = best_us == never ? step : budget - std::min(budget, tried.size());
   if (untried.empty() || left == 0) return {};
