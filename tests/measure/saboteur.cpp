@@ -18,6 +18,7 @@ namespace {
 namespace kernel = device::sabotage;
 
 constexpr std::size_t workspace_size = 1000;
+constexpr std::string_view pretend_architecture = "pretend";
 
 class SabotagedLauncher final : public Launcher {
  public:
@@ -107,9 +108,10 @@ OrRefusal<std::unique_ptr<Recipe>> Saboteur::resolve(const Problem& problem, con
   [[maybe_unused]] static const bool added = (add_device_sources(sabotage_sources()), true);
   if (blueprint.as<Sabotage>().fault == Fault::unresolvable) return Refusal{"does not fit"};
   // One thread, so that a busy machine cannot stall the launch.
-  const Blueprint real = hardware.is_cpu() ? Blueprint(real_.blueprint_schema(), split_words("planes=1"))
-                                           : resolve_intent(Intent::throughput, problem, hardware);
-  return std::make_unique<SabotagedRecipe>(std::get<0>(real_.resolve(problem, real, hardware, conditions)),
+  const Hardware target = hardware.architecture == pretend_architecture ? describe_cpu().hardware : hardware;
+  const Blueprint real = target.is_cpu() ? Blueprint(real_.blueprint_schema(), split_words("planes=1"))
+                                         : resolve_intent(Intent::throughput, problem, hardware);
+  return std::make_unique<SabotagedRecipe>(std::get<0>(real_.resolve(problem, real, target, conditions)),
                                            problem, blueprint, loads[blueprint]);
 }
 
@@ -120,8 +122,31 @@ DeviceInfo small_cpu() {
   return info;
 }
 
+PretendGpu::PretendGpu()
+    : CpuDevice([] {
+        DeviceInfo info = small_cpu();
+        info.hardware.platform = Platform::nvidia;
+        info.hardware.architecture = pretend_architecture;
+        info.hardware.max_units = 1024;
+        return info;
+      }()) {}
+
+std::shared_ptr<const Kernel> PretendGpu::load(const KernelSpec& spec) {
+  struct OneThread final : Kernel {
+    void launch(const LaunchShape& shape, const void* params, Stream stream) const override {
+      real->launch({shape.cubes_x, shape.cubes_y}, params, stream);
+    }
+    std::shared_ptr<const Kernel> real;
+  };
+  const auto kernel = std::make_shared<OneThread>();
+  kernel->real = CpuDevice::load(spec);
+  return kernel;
+}
+
 void OnDevice::SetUp() {
-  device = GetParam() == "cpu" ? std::make_shared<CpuDevice>(small_cpu()) : first_gpu();
+  if (GetParam() == "cpu") device = std::make_shared<CpuDevice>(small_cpu());
+  if (GetParam() == "pretend") device = std::make_shared<PretendGpu>();
+  if (GetParam() == "gpu") device = first_gpu();
   if (!device) GTEST_SKIP() << "no GPU";
 }
 

@@ -87,15 +87,22 @@ class Saboteur final : public Operation {
 /// This machine's processor, claiming so small a cache that cold timing is quick.
 DeviceInfo small_cpu();
 
-/// Runs each test on that CPU, and on a GPU.
+/// That processor again, claiming to be a GPU, so that a GPU's way of timing and compiling is taken.
+class PretendGpu : public CpuDevice {
+ public:
+  PretendGpu();
+  std::shared_ptr<const Kernel> load(const KernelSpec& spec) override;
+};
+
+/// Runs each test on both of those, and on a real GPU.
 class OnDevice : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
   std::shared_ptr<Device> device;
 };
 
-#define ON_CPU_AND_GPU(suite)                                     \
-  INSTANTIATE_TEST_SUITE_P(cpu, suite, ::testing::Values("cpu")); \
+#define ON_CPU_AND_GPU(suite)                                                \
+  INSTANTIATE_TEST_SUITE_P(cpu, suite, ::testing::Values("cpu", "pretend")); \
   INSTANTIATE_TEST_SUITE_P(gpu, suite, ::testing::Values("gpu"))
 
 }  // namespace tilesweep::testing
