@@ -33,10 +33,6 @@ void add_direct(const Conv& p, const Hardware& hardware, Blueprints& all) {
   }
 }
 
-struct TileShape {
-  std::int64_t units, rows, columns;
-};
-
 void add_tiles(const Conv& p, const Hardware& hardware, ConvInstruction instruction, ConvPhases phases,
                std::initializer_list<TileShape> shapes, std::initializer_list<std::int64_t> depths_bytes,
                Blueprints& all) {
@@ -45,15 +41,10 @@ void add_tiles(const Conv& p, const Hardware& hardware, ConvInstruction instruct
     for (const std::int64_t depth_bytes : depths_bytes) {
       const std::int64_t depth = depth_bytes / size;
       if (depth_bytes > 32 && depth >= 2 * p.group_c()) continue;
-      for (const std::int64_t stages : {2, 3, 4}) {
-        all.push_back({.algorithm = ConvAlgorithm::implicit_gemm,
-                       .planes = {shape.units / hardware.plane_size},
-                       .rows = shape.rows,
-                       .channel_block = {channels_for_columns(p, phases, shape.columns)},
-                       .phases = phases,
-                       .instruction = instruction,
-                       .depth = {depth},
-                       .stages = {stages}});
+      for (const std::int64_t stages : {2, 3, 4, 5}) {
+        all.push_back(tile_blueprint(p, hardware, instruction, phases, shape));
+        all.back().depth = {depth};
+        all.back().stages = {stages};
       }
     }
   }
@@ -63,26 +54,28 @@ void add_implicit_gemm(const Conv& p, const Hardware& hardware, Blueprints& all)
   using enum ConvInstruction;
   const ConvInstruction best = best_instruction(hardware);
   const std::int64_t columns = p.stride.w * p.group_out_c();
-  const bool thin = columns <= 32 / p.stride.h;
+  const bool thin = is_thin(p);
   const ConvPhases phases = thin ? ConvPhases::all : ConvPhases::columns;
-  if (best == fma) {
-    add_tiles(p, hardware, fma, phases,
-              {{128, 4, 64}, {256, 4, 64}, {128, 2, 64}, {256, 2, 128}, {128, 4, 32}}, {0, 64}, all);
-    return;
+  const auto add = [&](ConvInstruction instruction, std::initializer_list<TileShape> shapes,
+                       std::initializer_list<std::int64_t> depths_bytes) {
+    add_tiles(p, hardware, instruction, phases, shapes, depths_bytes, all);
+  };
+  if (!thin && p.n * p.out().h * p.out().w * p.out_c < hardware.multiprocessors * 128 * 128) {
+    add(best, {{128, 1, 64}, {256, 1, 64}, {128, 1, 32}}, {0, 128});
   }
-  if (p.dtype == Dtype::f32) add_tiles(p, hardware, fma, phases, {{128, 4, 64}}, {64}, all);
+  if (best == fma)
+    return add(fma, {{128, 4, 64}, {256, 4, 64}, {128, 2, 64}, {256, 2, 128}, {128, 4, 32}}, {0, 64});
+  if (p.dtype == Dtype::f32) add(fma, {{128, 4, 64}, {256, 2, 64}}, {64});
   if (thin) {
-    add_tiles(p, hardware, mma, phases, {{128, 2, 32}, {256, 2, 32}, {128, 4, 32}}, {0, 64}, all);
-    add_tiles(p, hardware, best, phases, {{128, 2, 32}, {256, 1, 32}}, {0, 64}, all);
-    return;
+    add(mma, {{128, 2, 32}, {256, 2, 32}, {128, 4, 32}}, {0, 64});
+    return add(best, {{128, 2, 32}, {256, 1, 32}}, {0, 64});
   }
+  add(mma, {{128, 2, 64}}, {0});
   if (p.dtype == Dtype::f32) {
-    add_tiles(p, hardware, best, phases, {{128, 1, 128}, {256, 1, 128}, {256, 2, 64}, {256, 1, 64}},
-              {0, 64, 128}, all);
+    add(best, {{128, 1, 128}, {256, 1, 128}, {256, 2, 64}, {256, 1, 64}}, {0, 64, 128});
   } else {
-    add_tiles(p, hardware, best, phases,
-              {{256, 1, 128}, {128, 2, 128}, {256, 2, 128}, {256, 1, 256}, {128, 1, 256}, {128, 1, 128}},
-              {0, 64, 128}, all);
+    add(best, {{256, 1, 128}, {128, 2, 128}, {256, 2, 128}, {256, 1, 256}}, {0, 64, 128});
+    add(best, {{128, 1, 128}, {128, 1, 256}}, {0});
   }
   if (p.stride.h > 1 && columns <= 256 / p.stride.h) {
     add_tiles(p, hardware, best, ConvPhases::all, {{256, 1, 256}, {128, 1, 256}, {128, 2, 256}}, {0}, all);
@@ -90,6 +83,16 @@ void add_implicit_gemm(const Conv& p, const Hardware& hardware, Blueprints& all)
 }
 
 }  // namespace
+
+ConvBlueprint tile_blueprint(const Conv& p, const Hardware& hardware, ConvInstruction instruction,
+                             ConvPhases phases, TileShape shape) {
+  return {.algorithm = ConvAlgorithm::implicit_gemm,
+          .planes = {shape.units / hardware.plane_size},
+          .rows = shape.rows,
+          .channel_block = {channels_for_columns(p, phases, shape.columns)},
+          .phases = phases,
+          .instruction = instruction};
+}
 
 std::vector<ConvBlueprint> space(const Conv& p, const Hardware& hardware) {
   Blueprints all;

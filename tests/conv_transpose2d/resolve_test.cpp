@@ -95,8 +95,8 @@ class conv_compiles_for : public ::testing::TestWithParam<std::string> {};
 TEST_P(conv_compiles_for, every_algorithm) {
   Compiler compiler(GetParam());
   if (compiler.missing() != nullptr) GTEST_SKIP() << compiler.missing()->reason;
-  for (const char* blueprint :
-       {"algorithm=direct", "phases=none", "algorithm=gemm_col2im", "algorithm=implicit_gemm"}) {
+  for (const char* blueprint : {"algorithm=direct", "phases=none", "algorithm=gemm_col2im",
+                                "algorithm=implicit_gemm", "algorithm=implicit_gemm stages=4"}) {
     const auto recipe = resolve(dense + "dtype=bf16", blueprint, with_architecture(GetParam()));
     for (const KernelSpec& spec : std::get<0>(recipe)->kernels()) {
       // With this warning, the assembler has made each wgmma wait for the one before it.

@@ -35,8 +35,9 @@ TS_DEVICE void run(const GemmParams& p) {
 
   Cursor next{tile.row_shifts.first};
   Source sources[(config.slots + config.depth_bytes) / config.units + 1] = {};
+  const int ahead = p.stages - 1 - config.overlapped;
   TS_KEEP_LOOP
-  for (int i = 1; i < p.stages; ++i) fetch(p, tile, steps, next, sources);
+  for (int i = 0; i < ahead; ++i) fetch(p, tile, steps, next, sources);
 
   const int count = config.row_tiles * config.blocks * config.block / 2;
   float totals[count];
@@ -46,32 +47,44 @@ TS_DEVICE void run(const GemmParams& p) {
   float* sums = config.long_sums ? parts : totals;
   Reader readers[config.row_tiles * readers_per_tile];
 
+  const auto pin_sums = [&] {
+    TS_UNROLL
+    for (int i = 0; i < count && config.instruction == by_wgmma; ++i) pin(sums[i]);
+  };
+  // Copies are started while a wgmma is in flight: this step's last, or the previous step's.
+  const bool drained = config.instruction == by_wgmma && !config.overlapped;
+  if (config.overlapped) pin_sums();
+
   TS_KEEP_LOOP
-  for (Cursor now{tile.row_shifts.first}; now.step < steps; now.advance(p, tile)) {
+  for (Cursor now{tile.row_shifts.first}; config.overlapped || steps > 0;) {
     if (now.chunk == 0) place_readers(p, tile, now.row_shift, readers);
     TS_UNROLL
     for (int i = 0; i < count && config.long_sums; ++i) parts[i] = 0;
-    await_batch(p.stages - 2, signal_of(now.stage), now.lap);
+    await_batch(ahead - 1, signal_of(now.stage), now.lap);
     barrier();
-    if (config.instruction == by_wgmma) {
-      TS_UNROLL
-      for (int i = 0; i < count; ++i) pin(sums[i]);
+    if (drained) pin_sums();
+    if (!drained) fetch(p, tile, steps, next, sources);
+    if (config.instruction == by_fma) {
+      multiply_by_fma(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
+    } else {
       multiply_on_tensor_cores(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
+    }
+    if (drained) {
       fetch(p, tile, steps, next, sources);
       await_wgmma<0>();
-      TS_UNROLL
-      for (int i = 0; i < count; ++i) pin(sums[i]);
-    } else {
-      fetch(p, tile, steps, next, sources);
-      if (config.instruction == by_mma) {
-        multiply_on_tensor_cores(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
-      } else {
-        multiply_by_fma(p, weights_of(now.stage), patch_of(now.stage), readers, sums);
-      }
+      pin_sums();
     }
     TS_UNROLL
     for (int i = 0; i < count && config.long_sums; ++i) totals[i] += parts[i];
+    now.advance(p, tile);
+    // The one exit must hold the last wait, or the assembler makes every wgmma wait for the one before it.
+    if (now.step == steps) {
+      if (config.overlapped) await_wgmma<0>();
+      pin_sums();
+      break;
+    }
   }
+
   store(p, tile, totals);
 }
 

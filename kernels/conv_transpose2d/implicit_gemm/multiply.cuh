@@ -73,7 +73,9 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
   const int part_bytes = config.block * config.depth_bytes;
   const int depths = config.depth_bytes / (2 * depth_unit);
   // Operands for this many instructions' depth are loaded while the batch before them is multiplied.
-  const int batch = clamped(4 / (config.row_tiles * config.parts), 1, depths);
+  // Where steps overlap, batches must come in pairs, so that two sets of registers can take turns.
+  const int batch =
+      clamped(4 / (config.row_tiles * config.parts), 1, config.overlapped ? depths / 2 : depths);
   int shift_offset = 0;
   TS_UNROLL
   for (int shift = 0; shift < config.shifts; ++shift) {

@@ -42,6 +42,10 @@ struct GemmConfig {
   /// The staged output: bytes from one cell, and from one line of cells, to the next.
   int cell_pitch, line_pitch;
   int long_sums;
+  /// The last wgmma of a step stays in flight through the next one's barrier, and holds its stage for as
+  /// long.
+  /// Every tile then has a step.
+  int overlapped;
 };
 
 /// `count` vertical shifts, from `first` downwards.

@@ -31,8 +31,7 @@ Conv with_single_cells(Conv p) {
 
 ConvPhases phases_of(const Conv& p, ConvPhases given) {
   if (given != ConvPhases::automatic) return given;
-  const bool thin = p.dilation.h == 1 && p.stride.h * p.stride.w <= 32 / p.group_out_c();
-  return thin ? ConvPhases::all : ConvPhases::columns;
+  return is_thin(p) ? ConvPhases::all : ConvPhases::columns;
 }
 
 /// Picks the width of block that multiplies the fewest columns. False where none has few enough pairs.
@@ -234,6 +233,10 @@ Resolved resolve_implicit_gemm(const Request& request) {
   const std::int64_t staged_bytes = lay_out_output(request, s, tiling, config);
   const std::int64_t usual_stages = header_bytes + 3 * config.stage_bytes <= hardware.shared_bytes ? 3 : 2;
   const std::int64_t stages = std::min(value_or(b.stages, usual_stages), steps + 1);
+  const bool every_phase_has_taps =
+      merged || std::min<std::int64_t>(p.kernel.h, s.h.tap_step.value) == p.stride.h;
+  config.overlapped = stages >= 4 && every_phase_has_taps && config.instruction == by_wgmma &&
+                      !config.long_sums && config.depth_bytes >= 64;
   const std::int64_t shared =
       header_bytes + std::max(std::min(stages, steps) * config.stage_bytes, staged_bytes);
 

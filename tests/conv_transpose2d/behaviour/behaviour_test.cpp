@@ -63,7 +63,7 @@ class Dice {
                       .phases = static_cast<ConvPhases>(between(0, 3)),
                       .instruction = instruction,
                       .depth = {one_of({0, 0, 16, 32})},
-                      .stages = {between(2, 4)},
+                      .stages = {between(2, 5)},
                       .batch = {between(0, 2)}});
   }
 
