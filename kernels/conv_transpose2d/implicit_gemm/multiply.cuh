@@ -76,10 +76,11 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
   // Where steps overlap, batches must come in pairs, so that two sets of registers can take turns.
   const int batch =
       clamped(4 / (config.row_tiles * config.parts), 1, config.overlapped ? depths / 2 : depths);
-  int shift_offset = 0;
   TS_UNROLL
-  for (int shift = 0; shift < config.shifts; ++shift) {
+  for (int turn = 0; turn < config.shifts; ++turn) {
+    const int shift = (config.lead_shift + turn) % config.shifts;
     if (!is_live(shift)) continue;
+    const int shift_offset = pairs_before(shift) * config.parts * part_bytes;
     TS_UNROLL
     for (int first = 0; first < depths; first += batch) {
       u32 high[4 * config.row_tiles][4];
@@ -115,9 +116,6 @@ TS_DEVICE void multiply_on_tensor_cores(const GemmParams& p, const u8* weights, 
         await_wgmma<1>();
       }
     }
-    TS_UNROLL
-    for (int block = 0; block < config.blocks; ++block)
-      shift_offset += is_live(shift, block) ? config.parts * part_bytes : 0;
   }
 }
 

@@ -44,8 +44,10 @@ struct GemmConfig {
   int long_sums;
   /// The last wgmma of a step stays in flight through the next one's barrier, and holds its stage for as
   /// long.
-  /// Every tile then has a step.
-  int overlapped;
+  /// The assembler allows it only if every tile has a step, and each step starts with a shift that is live
+  /// for
+  /// every block.
+  int overlapped, lead_shift;
 };
 
 /// `count` vertical shifts, from `first` downwards.

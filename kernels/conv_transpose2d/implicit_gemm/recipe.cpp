@@ -100,6 +100,15 @@ int lay_out_output(const Request& request, const Shape& s, const Tiling& tiling,
   return tile_cells(config) * 16 + config.phases_h * config.channels / pixel * config.line_pitch;
 }
 
+void overlap_steps(GemmConfig& config) {
+  if (config.instruction != by_wgmma || config.long_sums || config.depth_bytes < 4 * depth_unit) return;
+  for (int shift = 0; shift < config.shifts; ++shift) {
+    if (std::countr_one(live_pairs(config) >> shift * config.blocks) < config.blocks) continue;
+    config.overlapped = 1;
+    config.lead_shift = shift;
+  }
+}
+
 PackParams pack_params(const GemmParams& gemm, const GemmConfig& config, std::int64_t count) {
   return {.shape = gemm.shape,
           .tiling = gemm.tiling,
@@ -235,8 +244,7 @@ Resolved resolve_implicit_gemm(const Request& request) {
   const std::int64_t stages = std::min(value_or(b.stages, usual_stages), steps + 1);
   const bool every_phase_has_taps =
       merged || std::min<std::int64_t>(p.kernel.h, s.h.tap_step.value) == p.stride.h;
-  config.overlapped = stages >= 4 && every_phase_has_taps && config.instruction == by_wgmma &&
-                      !config.long_sums && config.depth_bytes >= 64;
+  if (stages >= 4 && every_phase_has_taps) overlap_steps(config);
   const std::int64_t shared =
       header_bytes + std::max(std::min(stages, steps) * config.stage_bytes, staged_bytes);
 

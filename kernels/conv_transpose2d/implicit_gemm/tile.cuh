@@ -31,6 +31,14 @@ TS_DEVICE bool is_live(int shift) {
   return (live_pairs() >> (shift * config.blocks) & ~u64{0} >> (max_pairs - config.blocks)) != 0;
 }
 
+TS_DEVICE int pairs_before(int shift) {
+  int count = 0;
+  TS_UNROLL
+  for (int bit = 0; bit < max_pairs; ++bit)
+    count += bit < shift * config.blocks && (live_pairs() >> bit & 1) != 0;
+  return count;
+}
+
 /// Shares `lines` lines of `vectors` vectors among the cube. A unit keeps its place along the lines, in each
 /// of a few passes, and steps down through them, so that its addresses move by constants.
 struct Share {
