@@ -16,22 +16,29 @@ struct Totals {
   double measurements = 0;
 };
 
-/// A rough model: every sample takes a few times the problem's floor, and at least a fixed time.
+/// A rough model, which leaves out compiling.
 Seconds time_of(const Problem& problem, double blueprints, const Hardware& hardware,
                 const Ceilings& ceilings) {
   const TimingSettings settings;
-  const double times_the_floor = hardware.is_cpu() ? 8 : 4;
-  const double least_sample_us = hardware.is_cpu() ? 500 : 200;
-  constexpr double verifying_samples = 3;
-  constexpr double picks = 3;
-  const double sample_us = std::max(times_the_floor * floor_us(problem.work(), ceilings), least_sample_us);
-  const double samples =
-      (blueprints + picks) * (settings.screening_samples + verifying_samples) +
-      (std::min<double>(blueprints, settings.finalists) + picks) * settings.finalist_samples;
-  return Seconds(samples * sample_us * 1e-6);
+  // The reference, the check of each output, and each batch's warming up, in samples.
+  constexpr double preparing = 50;
+  constexpr double verifying = 3;
+  constexpr double picks = 2;
+  const Seconds sample = sample_time(problem, hardware, ceilings);
+  const Seconds finalist_sample = std::max<Seconds>(sample, std::chrono::microseconds(settings.finalist_us));
+  const double finalists = std::min<double>(blueprints, settings.finalists) + picks;
+  return sample * (preparing + (blueprints + picks + finalists) * verifying +
+                   (blueprints + picks) * settings.screening_samples) +
+         finalist_sample * finalists * settings.finalist_samples;
 }
 
 }  // namespace
+
+Seconds sample_time(const Problem& problem, const Hardware& hardware, const Ceilings& ceilings) {
+  const double times_the_floor = hardware.is_cpu() ? 8 : 3;
+  return Seconds(1e-6) * std::max<double>(times_the_floor * floor_us(problem.work(), ceilings),
+                                          TimingSettings().screening_us);
+}
 
 void print_estimate(std::ostream& out, const SweepPlan& plan, const SweepOptions& options,
                     const Hardware& hardware, const Ceilings& ceilings, std::int64_t devices) {

@@ -58,8 +58,8 @@ class Job {
   /// The first death charges nothing, as many blueprints were in flight; the task then goes on singly.
   Verdict judge(const Death& death);
 
-  /// The problems, this one included, among which its lane is to share the rest of a budget.
-  double rounds_left = 1;
+  /// Its share of what is left of a budget when its turn comes.
+  double share = 1;
 
  private:
   std::vector<std::string> blueprints() const;

@@ -9,6 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "tilesweep/sweeps/estimate.hpp"
 #include "tilesweep/sweeps/signals.hpp"
 #include "tilesweep/sweeps/version.hpp"
 #include "tilesweep/tuner/measure/settings.hpp"
@@ -62,11 +63,13 @@ db::WriterOptions writer_options(const SweepPlan& plan, const SweepOptions& opti
 }  // namespace
 
 ModelRun::ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress& progress,
-                   const DeviceInfo& device, std::int64_t lanes, const std::set<std::string>& other_models)
+                   const DeviceInfo& device, const Ceilings& ceilings, std::int64_t lanes,
+                   const std::set<std::string>& other_models)
     : plan_(plan),
       options_(options),
       progress_(progress),
       hardware_(device.hardware),
+      ceilings_(ceilings),
       writer_(options.database, run_spec(plan, options, device),
               writer_options(plan, options, progress, other_models)),
       lanes_(lanes),
@@ -83,7 +86,7 @@ ModelRun::ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress&
 
 void ModelRun::start(std::optional<Moment> end) {
   end_ = end;
-  started_ = true;
+  started_ = Clock::now();
 }
 
 db::PartId ModelRun::add_part(const DeviceInfo& device, const Ceilings& ceilings) {
@@ -105,7 +108,14 @@ std::optional<Job> ModelRun::next_job() {
       if (scope_ == Job::Scope::everything) ++tally_.skipped;
     } else {
       Job job(plan_.grid(), hardware_, *problem, scope_, writer_.measured(*problem));
-      if (scope_ == Job::Scope::everything || !job.is_covered()) return job;
+      const double weight = sample_time(*problem, hardware_, ceilings_).count();
+      if (scope_ == Job::Scope::everything) {
+        job.share = weight_left_ > weight * lanes_ ? weight * lanes_ / weight_left_ : 1;
+        weight_left_ -= weight;
+        return job;
+      }
+      weight_left_ += weight;
+      if (!job.is_covered()) return job;
     }
     if (stop_requested()) return {};
   }
@@ -119,6 +129,8 @@ bool ModelRun::has_work() {
     cursor_ = plan_.problems();
     walked_ = false;
     passed_ = 0;
+    // A slice that is too short for more than the picks would be spent on measuring them again.
+    if (tally_.covered > 0) least_slice_ = 3 * lanes_ * (Clock::now() - started_.value()) / tally_.covered;
   }
   if (waiting_.empty() && !walked_) {
     if (std::optional<Job> job = next_job()) waiting_.push_back(std::move(*job));
@@ -131,7 +143,6 @@ std::optional<Job> ModelRun::take() {
   Job job = std::move(waiting_.front());
   waiting_.pop_front();
   ++dealt_;
-  job.rounds_left = std::max(1.0, static_cast<double>(plan_.problem_count() - passed_ + 1) / lanes_);
   return job;
 }
 
@@ -139,7 +150,8 @@ Task ModelRun::task_of(const Job& job) {
   Task task = job.task();
   if (job.scope() == Job::Scope::picks) return task;
   task.end = end_;
-  task.share = 1 / (job.rounds_left * job.tasks_left());
+  task.share = job.share / static_cast<double>(job.tasks_left());
+  task.least = least_slice_;
   task.guided = options_.guided;
   if (task.guided) task.seeds = history_.seeds(job.problem());
   return task;

@@ -14,18 +14,18 @@ namespace tilesweep::sweeps {
 /// The plan on one device model. It deals problems to that model's lanes, and records what they report.
 ///
 /// With a budget it walks the plan twice: first for the picks alone, so that every problem is covered, and
-/// then with an even share of the time that is left.
+/// then with a share of the time that is left, by their size.
 class ModelRun {
  public:
   /// Opens the database. The first three must outlive it.
   ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress& progress, const DeviceInfo& device,
-           std::int64_t lanes, const std::set<std::string>& other_models);
+           const Ceilings& ceilings, std::int64_t lanes, const std::set<std::string>& other_models);
 
   const Hardware& hardware() const { return hardware_; }
   db::RunId id() const { return writer_.run(); }
   const Tally& tally() const { return tally_; }
   void start(std::optional<Moment> end);
-  bool is_started() const { return started_; }
+  bool is_started() const { return started_.has_value(); }
 
   // For the lanes.
   db::PartId add_part(const DeviceInfo& device, const Ceilings& ceilings);
@@ -52,10 +52,11 @@ class ModelRun {
   const SweepOptions& options_;
   Progress& progress_;
   Hardware hardware_;
+  Ceilings ceilings_;
   History history_;
   db::Writer writer_;
   std::int64_t lanes_;
-  bool started_ = false;
+  std::optional<Moment> started_;
   std::optional<Moment> end_;
   std::optional<db::PartId> last_part_;
 
@@ -65,6 +66,9 @@ class ModelRun {
   /// Problems of this walk that the cursor has passed, and jobs that lanes hold.
   std::int64_t passed_ = 0;
   std::int64_t dealt_ = 0;
+  /// Summed in a budget's first walk, and counted down in its second.
+  double weight_left_ = 0;
+  Seconds least_slice_{};
   std::deque<Job> waiting_;
   Tally tally_;
 };

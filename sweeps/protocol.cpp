@@ -31,7 +31,7 @@ TS_SERIALIZE(Sensors, core_mhz, memory_mhz, temperature_c, power_w, throttle_rea
 TS_SERIALIZE(Measurement, status, message, samples_ns, time_us, noise, span_bytes, finalist, noisy)
 TS_SERIALIZE(db::Result, blueprint, measurement, sensors, alias_of)
 TS_SERIALIZE(sweeps::Open, device, cache)
-TS_SERIALIZE(sweeps::Task, problem, blueprints, finalists, known, guided, seeds, singly, end, share)
+TS_SERIALIZE(sweeps::Task, problem, blueprints, finalists, known, guided, seeds, singly, end, share, least)
 TS_SERIALIZE(sweeps::InFlight, activity, blueprints)
 TS_SERIALIZE(sweeps::Failure, message, bad_input)
 

@@ -32,9 +32,10 @@ struct Task {
   bool guided = false;
   std::vector<std::string> seeds;
   bool singly = false;
-  /// The task may take `share` of the time that is left until `end` when its turn comes.
+  /// The task may take `share` of the time that is left until `end` when its turn comes, or `least`.
   std::optional<Moment> end;
   double share = 1;
+  Seconds least{};
 };
 
 // From a worker to the supervisor.

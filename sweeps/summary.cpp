@@ -116,7 +116,7 @@ void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& 
                      run.hardware().model, complete ? "done" : "incomplete", winners.size(),
                      tally.skipped + tally.finished + tally.cut_short);
   if (tally.cut_short > 0) {
-    out << fmt::format("  the budget ended the search early on {} problems\n", tally.cut_short);
+    out << fmt::format("  the budget ran out before the search of {} problems had ended\n", tally.cut_short);
   }
   print_speed_ups(out, winners);
   if (tally.noisy > 0) {

@@ -23,6 +23,8 @@ struct Group {
   std::vector<Lane*> lanes;
   std::unique_ptr<ModelRun> run;
   bool complete = false;
+
+  const Ceilings& ceilings() const { return lanes.front()->ceilings().value(); }
 };
 
 bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
@@ -51,8 +53,7 @@ class Supervisor {
 
   void print_estimates(std::ostream& out) const {
     for (const Group& group : groups_) {
-      print_estimate(out, plan_, options_, group.device.hardware, group.lanes.front()->ceilings().value(),
-                     std::ssize(group.lanes));
+      print_estimate(out, plan_, options_, group.device.hardware, group.ceilings(), std::ssize(group.lanes));
     }
   }
 
@@ -62,7 +63,7 @@ class Supervisor {
       std::set<std::string> other_models;
       for (const Group& other : groups_) other_models.insert(other.device.hardware.model);
       other_models.erase(group.device.hardware.model);
-      group.run = std::make_unique<ModelRun>(plan_, options_, progress_, group.device,
+      group.run = std::make_unique<ModelRun>(plan_, options_, progress_, group.device, group.ceilings(),
                                              std::ssize(group.lanes), other_models);
       for (Lane* lane : group.lanes) lane->join(*group.run);
     }
@@ -89,7 +90,10 @@ class Supervisor {
   }
 
   /// The end of a budget that is kept for ending the workers and the last commit.
-  Seconds closing_time() const { return std::min(options_.budget.value_or(Seconds(0)) / 20, Seconds(2)); }
+  Seconds closing_time() const {
+    const Seconds budget = options_.budget.value_or(Seconds(0));
+    return std::min(budget / 6, Seconds(0.75)) + std::min(budget / 100, Seconds(5));
+  }
 
   /// False where a signal came first.
   bool step_until(const std::function<bool()>& done) {
@@ -143,7 +147,7 @@ class Supervisor {
     if (end) *end -= closing_time();
     for (Group& group : groups) {
       // The last problem aims to finish a little before it would be cut off.
-      group.run->start(end ? std::optional(*end - closing_time()) : end);
+      group.run->start(end ? std::optional(*end - closing_time() / 2) : end);
     }
     const auto time_is_up = [&] { return end && Clock::now() >= *end; };
     step_until([&] {

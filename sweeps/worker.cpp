@@ -75,6 +75,7 @@ class Worker {
     TuningTask task;
     std::optional<Moment> end;
     double share;
+    Seconds least;
     bool compiling = false;
   };
 
@@ -89,7 +90,7 @@ class Worker {
       task.known.push_back({parse(result.blueprint), result.measurement});
       if (!result.alias_of.empty()) task.known.back().alias_of = parse(result.alias_of);
     }
-    return {std::move(task), text.end, text.share};
+    return {std::move(task), text.end, text.share, text.least};
   }
 
   /// Takes what has come, waiting only where there is nothing to do.
@@ -113,7 +114,8 @@ class Worker {
   void tune(Queued& queued) {
     if (queued.end) {
       const Moment now = Clock::now();
-      queued.task.deadline = time_point_cast<Clock::duration>(now + (*queued.end - now) * queued.share);
+      const Seconds slice = std::max((*queued.end - now) * queued.share, queued.least);
+      queued.task.deadline = time_point_cast<Clock::duration>(std::min(now + slice, *queued.end));
     }
     const auto in_flight = [&](Activity activity, std::span<const Blueprint> blueprints) {
       InFlight message{activity};
