@@ -56,7 +56,8 @@ KernelSpec StreamKernel::spec(int variant) {
 StreamKernel::StreamKernel(Device& device, int variant)
     : hardware_(device.hardware()), sink_(device.allocate(sizeof(device::u32))) {
   const Config& shape = shapes.at(variant);
-  units_ = hardware_.is_cpu() ? hardware_.max_units : shape.units;
+  const std::int64_t threads = variant % 2 == 0 ? hardware_.max_units : 1;
+  units_ = hardware_.is_cpu() ? threads : shape.units;
   cube_bytes_ = hardware_.is_cpu() ? host_cube_bytes : shape.units * shape.depth * 16;
   kernel_ = device.load(spec(variant));
 }

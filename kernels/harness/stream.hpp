@@ -8,7 +8,8 @@ namespace tilesweep {
 /// those bytes can do. It gives the memory ceilings, evicts caches, and is the yardstick of the scorecard.
 class StreamKernel {
  public:
-  /// Launch shapes, of which the fastest depends on the device and the size. On a CPU all are alike.
+  /// Launch shapes, of which the fastest depends on the device and the size. On a CPU the even ones use
+  /// every core, and the odd ones a single core.
   static int variants();
   /// The first few are the ones worth trying on large buffers.
   static constexpr int ceiling_variants = 3;

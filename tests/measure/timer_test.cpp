@@ -1,9 +1,11 @@
 #include "tilesweep/tuner/measure/timer.hpp"
 
 #include <gmock/gmock.h>
+#include <sched.h>
 
 #include <random>
 #include <set>
+#include <thread>
 
 #include "measure/saboteur.hpp"
 #include "tilesweep/cost_model/statistics.hpp"
@@ -73,6 +75,30 @@ TEST(timer_buffers, span_a_gibibyte_where_the_cache_is_unknown) {
   info.hardware.last_level_cache_bytes = 0;
   CpuDevice device(info);
   EXPECT_EQ(Timer(device, 4).cold_span(), 1 << 30);
+}
+
+TEST(timer_on_a_cpu, counts_the_samples_in_which_another_thread_took_its_core) {
+  CpuDevice device(small_cpu());
+  Timer timer(device, 4);
+  timer.set_buffers(tensors_of(4096), {.read_bytes = 4096, .written_bytes = 4096}, CacheMode::cold);
+  Series alone{[](const Arguments&, Stream) {}};
+  timer.measure(std::array{&alone}, 9, 100);
+  EXPECT_LT(alone.interrupted, 3);
+
+  std::atomic<int> turns = 0;
+  Series crowded{[&](const Arguments&, Stream) {
+    for (const int seen = turns; turns < seen + 2;) sched_yield();
+  }};
+  std::thread([&] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    const std::jthread rival([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++turns) sched_yield();
+    });
+    timer.measure(std::array{&crowded}, 9, 1);
+  }).join();
+  EXPECT_GT(crowded.interrupted, 4);
 }
 
 TEST(ring, never_lets_a_slot_come_back_within_the_span) {

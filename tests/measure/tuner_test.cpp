@@ -129,10 +129,11 @@ struct ScriptedCpu : DisturbedCpu {
   using DisturbedCpu::DisturbedCpu;
   std::vector<double> time(std::span<const Replay> replays) override {
     std::vector<double> times = CpuDevice::time(replays);
-    for (double& time : times) time = readings == 0 && times.size() == 2 ? 0 : script[turn++ % script.size()];
+    // The timer calibrates itself on pairs of replays.
+    for (double& time : times) time = times.size() == 2 ? 0 : script[turn++ % script.size()];
     return times;
   }
-  std::vector<double> script{1000};
+  std::vector<double> script{1e6};
   std::size_t turn = 0;
 };
 
@@ -156,7 +157,7 @@ TEST(steadiness, what_stays_disturbed_is_flagged_after_two_repeats) {
 
 TEST(steadiness, samples_that_keep_scattering_are_flagged) {
   const auto device = std::make_shared<ScriptedCpu>(Sensors{}, 0);
-  device->script = {1000, 1500, 2000};
+  device->script = {1e6, 1.5e6, 2e6};
   const Measurement result = only_result(device);
   EXPECT_TRUE(result.noisy);
   EXPECT_THAT(result.message, HasSubstr("scatter"));

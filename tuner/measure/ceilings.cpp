@@ -17,7 +17,9 @@ double best_rate(Timer& timer, std::vector<Series> ways, double amount) {
   all.reserve(ways.size());
   for (Series& way : ways) all.push_back(&way);
   timer.measure(all, samples, sample_us);
-  const double best_us = std::ranges::min(all, {}, &Series::expected_us)->expected_us;
+  // The best sample, not the median: whatever disturbs a device can only lower its rate.
+  double best_us = ways.front().expected_us;
+  for (const Series& way : ways) best_us = std::min(best_us, std::ranges::min(way.samples_us));
   return amount / std::max(best_us - timer.launch_us(), best_us / 2) / 1e3;
 }
 
@@ -68,9 +70,10 @@ double matrix_rate(Device& device, Timer& timer, Dtype dtype) {
 Ceilings measure_ceilings(Device& device, Timer& timer) {
   const bool cpu = device.hardware().is_cpu();
   std::vector<StreamKernel> kernels;
-  const int variants = cpu ? 1 : StreamKernel::ceiling_variants;
-  kernels.reserve(variants);
-  for (int variant = 0; variant < variants; ++variant) kernels.emplace_back(device, variant);
+
+  kernels.reserve(StreamKernel::ceiling_variants);
+  for (int variant = 0; variant < StreamKernel::ceiling_variants; ++variant)
+    kernels.emplace_back(device, variant);
   const std::int64_t bytes = cpu ? std::min<std::int64_t>(timer.cold_span(), 32 << 20) : timer.cold_span();
 
   Ceilings ceilings{.launch_us = timer.launch_us()};

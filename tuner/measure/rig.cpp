@@ -13,6 +13,12 @@ constexpr double most_noise = 0.05;
 /// A leader takes at most this many times as long as the best.
 constexpr double leader_margin = 1.05;
 
+const char* own_trouble(const Series& series, const Measurement& result) {
+  // Threads that wait for each other's time slices give times that are far too long, and yet steady.
+  if (2 * series.interrupted > series.samples_us.size()) return "other work took the processor's cores";
+  return result.noise > most_noise ? "the samples scatter" : "";
+}
+
 }  // namespace
 
 Rig::Rig(Device& device, const TimingSettings& settings) : device(device), settings(settings) {
@@ -108,8 +114,8 @@ void Batch::measure_steadily(bool finalists, const std::function<void(std::span<
       Measurement result = summarise(entry->series.samples_us);
       result.span_bytes = rig_.timer().span();
       result.finalist = finalists;
-      result.noisy = !disturbance.empty() || result.noise > most_noise;
-      if (result.noisy) result.message = disturbance.empty() ? "the samples scatter" : disturbance;
+      result.message = disturbance.empty() ? own_trouble(entry->series, result) : disturbance;
+      result.noisy = !result.message.empty();
       any_noisy |= result.noisy;
       entry->candidate->set_result(std::move(result));
     }

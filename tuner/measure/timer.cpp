@@ -1,5 +1,7 @@
 #include "tilesweep/tuner/measure/timer.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,6 +18,14 @@ constexpr std::int64_t most_cpu_launches = 4;
 constexpr std::int64_t buffer_alignment = 256;
 constexpr std::int64_t span_of_unknown_cache = 1 << 30;
 constexpr double heartbeat_us = 250'000;
+/// A preemption costs about a millisecond, so fewer than one in this long are within the noise.
+constexpr double tolerable_preemption_us = 20'000;
+
+std::int64_t preemptions() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
+}
 
 }  // namespace
 
@@ -150,19 +160,27 @@ void Timer::enqueue(Series& series, Queue& queue) {
 }
 
 void Timer::extend(std::span<Series* const> all, int samples, const Heartbeat& heartbeat) {
+  const bool cpu = device_.hardware().is_cpu();
   Queue queue;
+  double since_heartbeat_us = 0;
   const std::size_t total = all.size() * samples;
   for (std::size_t turn = 0; turn < total; ++turn) {
     enqueue(*all[turn % all.size()], queue);
     const bool last = turn + 1 == total;
-    if (!last && queue.expected_us < heartbeat_us) continue;
+    if (!last && !cpu && queue.expected_us < heartbeat_us) continue;
+    const std::int64_t before = cpu ? preemptions() : 0;
     const std::vector<double> times = device_.time(queue.replays);
+    const auto switches = static_cast<double>(cpu ? preemptions() - before : 0);
     for (std::size_t i = 0; i < times.size(); ++i) {
       Series& owner = *queue.samples[i].first;
       owner.samples_us.push_back((times[i] - overhead_us_) / owner.launches);
+      owner.interrupted += switches * tolerable_preemption_us > times[i] ? 1 : 0;
+      since_heartbeat_us += times[i];
     }
     queue = {};
-    if (!last && heartbeat) heartbeat();
+    if (last || !heartbeat || since_heartbeat_us < heartbeat_us / 2) continue;
+    heartbeat();
+    since_heartbeat_us = 0;
   }
 }
 
@@ -171,6 +189,7 @@ void Timer::measure(std::span<Series* const> all, int samples, double sample_us,
   for (std::vector<Series*> pending(all.begin(), all.end()); !pending.empty();) {
     for (Series* series : pending) {
       series->samples_us.clear();
+      series->interrupted = 0;
       series->recording.reset();
       series->launches = launches_in(sample_us, series->expected_us);
     }

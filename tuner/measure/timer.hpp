@@ -19,6 +19,8 @@ struct Series {
   double expected_us = 1e9;
   /// Of one launch.
   std::vector<double> samples_us;
+  /// Samples on a CPU during which the system gave this process's cores to others.
+  std::size_t interrupted = 0;
 
   // The timer's own.
   std::int64_t launches = 0;
