@@ -31,6 +31,8 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
         forms.push_back({.cols = cols, .window = window, .vector_bytes = bytes});
     }
   }
+  // An odd row has runs of one element.
+  if (job.written_row() % 2 == 1) forms.push_back({.cols = 8});
   for (const std::int64_t bytes : {16, 8, 4})
     forms.push_back({.window = Window::shared, .vector_bytes = bytes, .exchange = true});
   if (job.channels > 1 && job.channels * job.element_size % 8 != 0) {
@@ -44,28 +46,33 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
 int registers(const Config& config) {
   const int weights =
       config.copies ? 0 : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
-  if (config.schedule == kernel::direct)
-    return weights + config.row_taps * unit_row_words(config) + unit_values(config);
-  return weights + unit_row_words(config) + config.row_taps * unit_values(config);
+  const int loads = unit_row_words(config) *
+                    (config.schedule == kernel::direct ? config.row_taps : std::min(config.ahead, 2));
+  return weights + loads + unit_values(config) * (config.schedule == kernel::direct ? 1 : config.row_taps);
 }
 
+/// Leaves out the shapes that another in the space outdoes in every respect.
 bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
-  const std::int64_t bytes = unit_values(config) * job.element_size;
+  if (config.schedule == kernel::loop) return config.runs == 1;
+  if (config.lanes > 8 || registers(config) > 170) return false;
   const bool shrinks =
       job.source_row() * job.rows.source_extent() > job.written_row() * job.rows.written_extent();
-  if (form.window == Window::shared && config.pixels == 1 && !config.periodic) return false;
-  if (config.lanes > 8 || registers(config) > 170) return false;
-  // Narrow runs in place of one wide one pay only where each element has its own taps.
-  if (config.runs > 1 && form.vector_bytes < 16 &&
-      (config.run_blocks == 1 && config.store_width > 1 && config.lanes > 1))
-    return false;
-  if (config.runs > 1 && config.pixels > 1 && config.lanes * config.pixels > 4) return false;
-  if (config.schedule == kernel::direct && !shrinks && config.row_taps > 2) return false;
-  if (config.schedule == kernel::loop) return config.runs == 1;
-  if (config.staged && (config.copies || job.channels * job.element_size > 256)) return false;
-  const std::int64_t fewest = shrinks ? 4 : 8;
-  return bytes <= (config.runs == 1 ? 64 : 32) && (bytes >= fewest || config.store_width == 1) &&
-         unit_values(config) > (shrinks ? 0 : 1);
+  const std::int64_t pixel_bytes = job.channels * job.element_size;
+  const std::int64_t bytes = unit_values(config) * job.element_size;
+  const std::int64_t run_bytes = bytes / config.runs;
+
+  const bool shares_nothing = form.window == Window::shared && config.pixels == 1 && !config.periodic;
+  const bool could_load_vectors =
+      !config.periodic && job.channels == 1 && job.columns.repeats_every(config.run_blocks * config.pixels);
+  const bool needlessly_narrow =
+      pixel_bytes % 16 == 0 && (form.vector_bytes < 8 || (form.vector_bytes < 16 && config.runs > 1));
+  const bool too_wide = config.runs > 1 && (bytes > 32 || (config.runs > 2 && run_bytes > 4) ||
+                                            (config.pixels > 1 && config.lanes > 1));
+  const bool too_little = !shrinks && bytes < 8 && (config.store_width > 1 || unit_values(config) == 1);
+  const bool reloads_rows = config.schedule == kernel::direct && !shrinks && config.row_taps > 2;
+  const bool stages_in_vain = config.staged && (config.copies || pixel_bytes > 256);
+  return !(shares_nothing || could_load_vectors || needlessly_narrow || too_wide || too_little ||
+           reloads_rows || stages_in_vain);
 }
 
 /// Adds the ways to launch one unit shape. Few shapes leave time for more of them.
@@ -86,10 +93,12 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
   for (const std::int64_t count : rows) {
     blueprint.rows = count;
     for (const std::int64_t units : {32, 64, 128, 192, 256}) {
-      if (!few_shapes && (units == 32 || units == 192 || (units == 64 && (!walks || count < 8)))) continue;
+      if (!few_shapes && (units == 32 || units == 192 || (units == 64 && (!walks || count < 16)) ||
+                          (units == 256 && count > 16)))
+        continue;
       blueprint.planes = ceil_div(units, hardware.plane_size);
       add();
-      if (units != 128) continue;
+      if (units != 128 && !(few_shapes && units == 256)) continue;
       for (const std::int64_t prefetch : {4, 32}) {
         if (config.staged || job.rows.window(count) <= prefetch / 8 || (!walks && count > 1)) continue;
         blueprint.prefetch = prefetch;
