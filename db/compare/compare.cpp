@@ -13,6 +13,9 @@
 namespace tilesweep::db {
 namespace {
 
+/// More than this is a disturbed measurement of the ceilings or a sick card, and excuses nothing.
+constexpr double max_drift = 1.25;
+
 /// The winner or the table's pick. The blueprint is 0 where there is none, and the time empty unless it is
 /// ok.
 struct Pick {
@@ -116,7 +119,8 @@ class Judge {
     const double ratio = *after.time_us / *before.time_us;
     const double drifted = drift(first, second);
     const bool slower = ratio > 1;
-    const double allowance = std::max(1.0, slower ? drifted : 1 / drifted);
+    const double excuse = slower ? drifted : 1 / drifted;
+    const double allowance = excuse > 1 && excuse <= max_drift ? excuse : 1;
     if ((slower ? ratio : 1 / ratio) <= allowance * (1 + options_.minimum_effect)) return;
 
     Finding finding{slower ? Verdict::regression : Verdict::gain,

@@ -16,6 +16,8 @@ function logAxis(text) {
 function plot(id, type, datasets, scales) {
   const canvas = find(`#${id} canvas`);
   Chart.getChart(canvas)?.destroy();
+  const line = datasets.find(({showLine}) => showLine)?.data;
+  if (line) Object.assign(scales.x, {min: line[0].x, max: line.at(-1).x});
   const plugins = {
     legend: {display: datasets.length > 1, labels: {usePointStyle: true, boxWidth: 8}},
     tooltip: {callbacks: {label: (item) => item.raw.tip ?? item.dataset.label}},
@@ -46,7 +48,7 @@ const winnerTip = (row) => [row.problem, row.blueprint, `${short(row.time)} µs,
 function showRoofline({points, ceilings, problems}) {
   const rows = points.filter((row) => row.ops > 0);
   if (!ceilings || !rows.length) return explain('roofline', 'This run records no arithmetic to plot.', true);
-  explain('roofline', `Each problem's winner, but those with no arithmetic.${sampleNote(points.length, problems)}`);
+  explain('roofline', `The winner of each problem that does arithmetic.${sampleNote(points.length, problems)}`);
   const series = byOperation(rows, (row) => ({x: row.ops / row.bytes, y: row.ops / row.time / 1e3, tip: winnerTip(row)}));
   const ridge = ceilings.gop_s ? [ceilings.gop_s / ceilings.gb_s] : [];
   const roof = guide('measured ceilings', series, (x) => Math.min(x * ceilings.gb_s, ceilings.gop_s || Infinity), ridge);
@@ -69,7 +71,7 @@ function showGenerations(pairs) {
   const ordered = [...pairs].sort((left, right) => right.problems - left.problems);
   choose('#generations select', ordered, ({a, b, cache}) => `${b} against ${a}, ${cache} cache`, (pair) => {
     explain('generations', `${pair.b} is ${times(pair.speedup)} as fast: the geometric mean over ` +
-                           `${whole(pair.problems)} shared problems.${sampleNote(pair.points.length, pair.problems)}`);
+                           `${whole(pair.problems)} shared problem${pair.problems > 1 ? 's' : ''}.${sampleNote(pair.points.length, pair.problems)}`);
     const series = byOperation(pair.points, (row) => ({x: row.time, y: row.speedup, tip: [row.problem, times(row.speedup)]}));
     plot('generations', 'scatter', [...series, guide('equal', series, () => 1)],
          {x: logAxis(`µs on ${pair.a}`), y: {...axis('speed-up'), grace: '5%'}});

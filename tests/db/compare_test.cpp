@@ -96,6 +96,13 @@ TEST_F(Compare, slower_ceilings_excuse_as_much_and_faster_ones_accuse_nothing) {
   EXPECT_THAT(judge_next().findings, testing::IsEmpty());
 }
 
+TEST_F(Compare, a_wild_measurement_of_the_ceilings_hides_nothing) {
+  sweep.record(file);
+  sweep.part.ceilings.write_gb_s /= 50;
+  sweep.slowdown = [](int, int) { return 1.05; };
+  EXPECT_EQ(regressions(judge_next(), "winner"), 4);
+}
+
 TEST_F(Compare, new_failures_and_missing_problems_fail_and_old_failures_do_not) {
   sweep.status = [](int, int blueprint) { return blueprint == 5 ? Status::wrong : Status::ok; };
   sweep.record(file);
