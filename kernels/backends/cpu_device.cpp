@@ -43,7 +43,7 @@ std::string processor_model(const std::string& architecture) {
   for (std::string line; std::getline(file, line);) {
     const std::size_t colon = line.find(": ");
     if (colon == std::string::npos) continue;
-    const std::string value = line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1);
+    std::string value = line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1);
     if (line.starts_with("model name")) return value;
     if (line.starts_with("CPU part")) return fmt::format("{} part {}", architecture, value);
   }

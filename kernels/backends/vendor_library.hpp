@@ -64,7 +64,9 @@ struct VendorCall<Result (*)(Parameters...)> {
 }  // namespace tilesweep
 
 /// In a struct that has `library` and `describe`, declares `member` as that library's `function`.
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is a declared name.
 #define TILESWEEP_BIND(member, function)                                  \
   VendorCall<decltype(&(function))> member {                              \
 #function, library.find < decltype(&(function))>(#function), describe \
   }
+// NOLINTEND(bugprone-macro-parentheses)

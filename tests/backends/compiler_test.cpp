@@ -75,7 +75,7 @@ TEST(device_source, its_digest_covers_the_text_of_what_it_includes) {
   add_device_sources(files);
   const DeviceSource& source = find_device_source("digest/a.cuh");
   std::string digest;
-  for (int i = 0; i < 3; ++i) digest = digest_of(digest + digest_of(files[i].text));
+  for (int i = 0; i < 3; ++i) digest = digest_of(digest.append(digest_of(files[i].text)));
   EXPECT_EQ(source.files.size(), 3);
   EXPECT_EQ(source.digest, digest);
   EXPECT_THROW(find_device_source("digest/absent.cuh"), CompileError);

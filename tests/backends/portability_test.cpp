@@ -96,7 +96,7 @@ TEST_P(portable, references_and_the_harness_compile) {
   for (int variant = 0; variant < StreamKernel::variants(); ++variant) StreamKernel(device, variant);
   for (const RegisteredOperation& entry : operations()) {
     const int before = device.loads;
-    Verifier(device, entry.operation, sample_problems(entry.operation).front());
+    const Verifier verifier(device, entry.operation, sample_problems(entry.operation).front());
     EXPECT_GT(device.loads, before);
   }
 }

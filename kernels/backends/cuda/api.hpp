@@ -6,8 +6,10 @@
 #include "tilesweep/kernels/device.hpp"
 
 // cuda.h maps some names to symbols that older drivers lack, so each is asked for at the version of its type.
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is a declared name.
 #define TILESWEEP_BIND_CUDA(member, function, version) \
   VendorCall<PFN_##function##_v##version> member = bind<PFN_##function##_v##version>(#function, version)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace tilesweep {
 
