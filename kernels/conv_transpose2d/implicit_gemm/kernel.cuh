@@ -34,7 +34,7 @@ TS_DEVICE void run(const GemmParams& p) {
   admit_next_kernel();
 
   Cursor next{tile.row_shifts.first};
-  Source sources[(config.slots + config.depth_bytes) / config.units + 1] = {};
+  Source sources[(config.slots + config.depth_bytes) / config.units + 1];
   const int ahead = p.stages - 1 - config.overlapped;
   TS_KEEP_LOOP
   for (int i = 0; i < ahead; ++i) fetch(p, tile, steps, next, sources);

@@ -34,7 +34,7 @@ TS_DEVICE void place_readers(const GemmParams& p, const Tile& tile, int row_shif
     const Cell cell = cell_at(p, index);
     const int y = cell.y + row_shift;
     const bool inside = index < p.cells && static_cast<u32>(y) < static_cast<u32>(p.shape.h.in);
-    const u32 slot = cell.image * p.image_pixels.value + y * p.shape.w.in + cell.x - start;
+    const u32 slot = cell.image * p.image_slots.value + y * p.shape.w.in + cell.x - start;
     readers[i] = {static_cast<int>(slot * Reader::slot_bytes()), inside ? cell.x : -(1 << 30)};
   }
 }
@@ -51,10 +51,13 @@ TS_DEVICE void load_cells(const GemmParams& p, const u8* patch, const Reader* re
   } else {
     TS_UNROLL
     for (int i = 0; i < 4; ++i) {
-      const int channel = (depth + i / 2) * per_unit + lane() % 4 * (per_unit / 4);
-      const u8* first = patch + readers[i % 2].at(p, shift) + channel * config.patch_pitch;
-      load_words(element_size(), first, a + i);
-      if (element_size() == 2) a[i] |= u32{*reinterpret_cast<const u16*>(first + config.patch_pitch)} << 16;
+      const u8* pixel = patch + readers[i % 2].at(p, shift) + (depth + i / 2) * per_unit * config.patch_pitch;
+      const auto address = [&](int channel) {
+        return pixel + (channel * config.patch_pitch + 2 * skew_of(p, channel));
+      };
+      const int channel = lane() % 4 * (per_unit / 4);
+      load_words(element_size(), address(channel), a + i);
+      if (element_size() == 2) a[i] |= u32{*reinterpret_cast<const u16*>(address(channel + 1))} << 16;
     }
   }
 }

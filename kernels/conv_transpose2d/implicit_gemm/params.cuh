@@ -37,6 +37,10 @@ struct GemmConfig {
   int slots, zero_slots, patch_pitch;
   /// In NCHW: at shift 0, each eight cells read eight pixels that are one aligned vector of the patch.
   int aligned_cells;
+  /// In NCHW, for images that are no whole number of vectors: each is copied from the start of its first
+  /// vector,
+  /// so a channel's pixels lie in the patch as far past a multiple of 8 as they do in memory.
+  int skewed;
   /// Elements in one access.
   int input_vector, output_vector;
   /// The staged output: bytes from one cell, and from one line of cells, to the next.
@@ -81,8 +85,11 @@ struct GemmParams {
   Operands operands;
   Shape shape;
   Tiling tiling;
-  int cells, pixels;
-  Divisor image_pixels;
+  int cells;
+  /// Patches count pixels through all images, of which each takes `image_slots`: its area, and more if
+  /// skewed.
+  int pixels, area;
+  Divisor image_slots;
   int stages;
 };
 

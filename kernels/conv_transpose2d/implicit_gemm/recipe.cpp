@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <limits>
 
-#include "tilesweep/kernels/conv_transpose2d/implicit_gemm/params.cuh"
+#include "tilesweep/kernels/conv_transpose2d/implicit_gemm/layout.hpp"
 #include "tilesweep/kernels/conv_transpose2d/sequence.hpp"
 
 namespace tilesweep::conv {
@@ -32,81 +31,6 @@ Conv with_single_cells(Conv p) {
 ConvPhases phases_of(const Conv& p, ConvPhases given) {
   if (given != ConvPhases::automatic) return given;
   return is_thin(p) ? ConvPhases::all : ConvPhases::columns;
-}
-
-/// Picks the width of block that multiplies the fewest columns. False where none has few enough pairs.
-bool choose_blocks(const Axis& w, GemmConfig& config) {
-  const int columns = config.phases_h * config.phases_w * config.channels;
-  // A wgmma takes about as long for fewer columns than this.
-  const int narrowest = config.instruction == by_wgmma ? 32 : 8;
-  int least_cost = std::numeric_limits<int>::max();
-  for (int block = 128; block >= 8; block /= 2) {
-    const auto blocks = static_cast<int>(ceil_div(columns, block));
-    if (std::int64_t{blocks} * config.shifts > max_pairs) break;
-    std::uint64_t live = 0;
-    for (int shift = 0; shift < config.shifts; ++shift) {
-      for (int column = 0; column < columns; ++column) {
-        if (w.tap_at(column / config.channels % config.phases_w, config.first_shift + shift) < 0) continue;
-        live |= std::uint64_t{1} << (shift * blocks + column / block);
-      }
-    }
-    const int cost =
-        std::popcount(live) * (std::max(block, narrowest) + 1) + block / 16 * (blocks * block > columns);
-    if (cost >= least_cost) continue;
-    least_cost = cost;
-    config.block = block;
-    config.blocks = blocks;
-    config.live_low = static_cast<int>(live);
-    config.live_high = static_cast<int>(live >> 32);
-  }
-  return config.blocks > 0;
-}
-
-std::uint64_t live_pairs(const GemmConfig& config) {
-  return std::uint64_t{static_cast<std::uint32_t>(config.live_high)} << 32 |
-         static_cast<std::uint32_t>(config.live_low);
-}
-
-int tile_cells(const GemmConfig& config) { return config.units / 2 * config.row_tiles; }
-
-/// Each pitch spreads the lines that 32 units read together over all banks.
-void lay_out_stage(GemmConfig& config, int depth_bytes) {
-  const int size = device::size_of(config.dtype);
-  const int pixels = tile_cells(config) + config.shifts - 1;
-  config.depth_bytes = depth_bytes;
-  config.weight_bytes = std::popcount(live_pairs(config)) * config.parts * config.block * depth_bytes;
-  // In NCHW a patch starts at a multiple of 8 pixels, and ldmatrix reads 8 zeros.
-  config.zero_slots = config.channels_last ? 1 : 8;
-  config.slots =
-      config.zero_slots + (config.channels_last ? pixels : static_cast<int>(round_up(pixels + 7, 8)));
-  config.patch_pitch = config.channels_last ? depth_bytes + 16 : (config.slots | 8) * size;
-  const int lines = config.channels_last ? config.slots : depth_bytes / size;
-  config.stage_bytes = static_cast<int>(round_up(config.weight_bytes + lines * config.patch_pitch, 128));
-}
-
-/// Returns the bytes of shared memory that the staged output takes.
-int lay_out_output(const Request& request, const Shape& s, const Tiling& tiling, GemmConfig& config) {
-  const int size = device::size_of(config.dtype);
-  const int pixel = config.channels_last ? config.channels : 1;
-  const int run = config.phases_w * pixel;
-  // Where a tile has whole pixels, a vector may span cells, unless they are padded apart.
-  const bool whole_pixels = !config.channels_last || (config.channels == s.out_c && tiling.groups.value == 1);
-  config.output_vector =
-      whole_pixels
-          ? vector_width(request, {std::int64_t{s.w.out} * pixel, std::int64_t{tiling.width.value} * run})
-          : vector_width(request, {config.channels, s.group_out_c.value});
-  config.cell_pitch = run * size + (run * size % 32 == 0 ? (config.channels_last ? 8 * size : 16) : 0);
-  config.line_pitch = tile_cells(config) * config.cell_pitch + 16;
-  return tile_cells(config) * 16 + config.phases_h * config.channels / pixel * config.line_pitch;
-}
-
-void overlap_steps(GemmConfig& config) {
-  if (config.instruction != by_wgmma || config.long_sums || config.depth_bytes < 4 * depth_unit) return;
-  for (int shift = 0; shift < config.shifts; ++shift) {
-    if (std::countr_one(live_pairs(config) >> shift * config.blocks) < config.blocks) continue;
-    config.overlapped = 1;
-    config.lead_shift = shift;
-  }
 }
 
 PackParams pack_params(const GemmParams& gemm, const GemmConfig& config, std::int64_t count) {
@@ -204,10 +128,10 @@ Resolved resolve_implicit_gemm(const Request& request) {
   if (depth_bytes < 32 || !std::has_single_bit<std::uint64_t>(depth_bytes)) {
     return Refusal{fmt::format("depth={} must be a power of two from {}", b.depth.count, 32 / size)};
   }
-  lay_out_stage(config, static_cast<int>(depth_bytes));
+  lay_out_stage(config, static_cast<int>(depth_bytes), 0);
   while (b.depth.count == 0 && config.depth_bytes > 32 &&
          (config.depth_bytes >= 2 * p.group_c() * size || 6 * config.stage_bytes > hardware.shared_bytes)) {
-    lay_out_stage(config, config.depth_bytes / 2);
+    lay_out_stage(config, config.depth_bytes / 2, 0);
   }
 
   const ShiftRange rows = shift_range(s.h);
@@ -239,6 +163,7 @@ Resolved resolve_implicit_gemm(const Request& request) {
   const bool flat = height == p.in.h && rows.first == 0 && rows.last == 0;
   config.aligned_cells = !s.channels_last && size == 2 && width == p.in.w && (width % 8 == 0 || flat);
   config.input_vector = vector_width(request, {s.channels_last ? p.group_c() : p.in.h * p.in.w});
+  const std::int64_t image_slots = skew_patch(request, config);
   const std::int64_t staged_bytes = lay_out_output(request, s, tiling, config);
   const std::int64_t usual_stages = header_bytes + 3 * config.stage_bytes <= hardware.shared_bytes ? 3 : 2;
   const std::int64_t stages = std::min(value_or(b.stages, usual_stages), steps + 1);
@@ -253,8 +178,9 @@ Resolved resolve_implicit_gemm(const Request& request) {
                         s,
                         tiling,
                         static_cast<int>(cells),
-                        static_cast<int>(p.n * p.in.h * p.in.w),
-                        Divisor::of(p.in.h * p.in.w),
+                        static_cast<int>(p.n * image_slots),
+                        static_cast<int>(p.in.h * p.in.w),
+                        Divisor::of(image_slots),
                         static_cast<int>(stages)};
   const std::int64_t pack_count = packed_bytes / depth_unit / config.parts;
   const std::int64_t pack_units = std::min<std::int64_t>(256, hardware.max_units);

@@ -14,7 +14,8 @@ TS_DEVICE int chunk_channels() { return config.depth_bytes / element_size(); }
 
 TS_DEVICE Share patch_share() {
   return {config.channels_last ? config.slots : chunk_channels(),
-          (config.channels_last ? chunk_channels() : config.slots) / config.input_vector};
+          (config.channels_last ? chunk_channels() : config.slots) / config.input_vector,
+          config.skewed ? 8 : 1};
 }
 
 /// Where a unit copies from in one pass, and how many pixels and channels the patch has from there on.
@@ -34,12 +35,13 @@ TS_DEVICE void place_sources(const GemmParams& p, const Tile& tile, int row_shif
     const int channel = tile.group * p.shape.group_c + own;
     int image = start + slot;
     i64 index = i64{image} * p.shape.c + channel;
+    int pixels = least(p.pixels - start, config.slots - config.zero_slots) - slot;
     if (!config.channels_last) {
-      const int pixel = p.image_pixels.peel(image);
-      index = (i64{image} * p.shape.c + channel) * p.image_pixels.value + pixel;
+      const int pixel = p.image_slots.peel(image) - skew_of(p, own);
+      index = (i64{image} * p.shape.c + channel) * p.area + pixel;
+      if (config.skewed && pixel >= p.area) pixels = 0;
     }
-    sources[pass] = {p.operands.input + index * element_size(),
-                     least(p.pixels - start, config.slots - config.zero_slots) - slot, p.shape.group_c - own};
+    sources[pass] = {p.operands.input + index * element_size(), pixels, p.shape.group_c - own};
   }
 }
 
@@ -47,7 +49,7 @@ TS_DEVICE void place_sources(const GemmParams& p, const Tile& tile, int row_shif
 TS_DEVICE void copy_patch(const GemmParams& p, Source* sources, u8* patch) {
   const Share share = patch_share();
   const int bytes = config.input_vector * element_size();
-  const int pitch = config.channels_last ? p.shape.c : p.image_pixels.value;
+  const int pitch = config.channels_last ? p.shape.c : p.area;
   TS_UNROLL
   for (int pass = 0; pass < share.passes(); ++pass) {
     Source& source = sources[pass];

@@ -43,9 +43,11 @@ TS_DEVICE int pairs_before(int shift) {
 /// of a few passes, and steps down through them, so that its addresses move by constants.
 struct Share {
   int lines, vectors;
+  /// What down() is a multiple of.
+  int period = 1;
 
-  TS_DEVICE int across() const { return least(vectors, config.units); }
-  TS_DEVICE int down() const { return config.units / across(); }
+  TS_DEVICE int across() const { return least(vectors, config.units / period); }
+  TS_DEVICE int down() const { return config.units / across() / period * period; }
   TS_DEVICE int passes() const { return (vectors + across() - 1) / across(); }
   TS_DEVICE int first_line() const { return down() == 1 ? 0 : static_cast<int>(unit() / across()); }
   TS_DEVICE int vector(int pass) const { return pass * across() + static_cast<int>(unit() % across()); }
@@ -56,6 +58,10 @@ struct Share {
   /// `step` is a multiple of down().
   TS_DEVICE bool has_line(int step) const { return step + down() <= lines || first_line() + step < lines; }
 };
+
+TS_DEVICE int skew_of(const GemmParams& p, int channel) {
+  return config.skewed ? channel % 8 * (p.area % 8) % 8 : 0;
+}
 
 struct Tile {
   int first_cell, group, row_class;
@@ -81,8 +87,8 @@ TS_DEVICE Cell cell_at(const GemmParams& p, int index) {
 TS_DEVICE int patch_start(const GemmParams& p, const Tile& tile, int row_shift) {
   const Cell cell = cell_at(
       p, clamped(tile.first_cell + row_shift * p.tiling.width.value + config.first_shift, 0, p.cells));
-  const int area = p.image_pixels.value;
-  const int start = cell.image * area + least(cell.y * p.shape.w.in + least(cell.x, p.shape.w.in), area);
+  const int start =
+      cell.image * p.image_slots.value + least(cell.y * p.shape.w.in + least(cell.x, p.shape.w.in), p.area);
   return config.channels_last ? start : start & ~7;
 }
 

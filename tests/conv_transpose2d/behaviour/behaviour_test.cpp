@@ -96,6 +96,19 @@ TEST_P(conv_on, any_blueprint_agrees_with_the_reference) {
   expect_trials(trials);
 }
 
+TEST_P(conv_on, images_that_are_no_whole_number_of_vectors_are_right_across_their_borders) {
+  std::vector<Trial> trials;
+  for (const char* in : {"5x5", "3x9", "5x6", "7x7", "3x13", "11x13"}) {
+    for (const char* window : {"kernel=2 stride=2", "kernel=4 stride=2 padding=1"}) {
+      const Case data =
+          random_case(conv_problem(fmt::format("n=6 c=48 out_c=4 groups=2 in={} {} dtype=f16", in, window)));
+      if (!hardware().is_cpu()) trials.push_back({data, conv_blueprint("algorithm=implicit_gemm depth=16")});
+    }
+  }
+  if (trials.empty()) GTEST_SKIP() << "a CPU has no implicit GEMM";
+  expect_trials(trials);
+}
+
 TEST_P(conv_on, a_kernel_shorter_than_its_stride_leaves_the_bias_between_inputs) {
   expect_cases({{conv_problem("c=1 out_c=1 in=2x2 kernel=1 stride=2 bias=true"),
                  {{1, 2, 3, 4}, {2}, {10}},
