@@ -12,6 +12,9 @@ namespace {
 /// The most sums, and the most inputs and weights, that a unit keeps in registers.
 constexpr std::int64_t max_values = 128;
 
+/// A sum of more products than this is split, so that its rounding errors stay in tolerance.
+constexpr std::int64_t longest_plain_sum = 256;
+
 Resolved launch_places(const Request& request, KernelSpec kernel, const DirectParams& params) {
   const std::int64_t units = cube_units(request);
   kernel.max_units = static_cast<int>(std::max<std::int64_t>(units, 256));

@@ -26,8 +26,6 @@ bool is_wide(const Places& places);
 /// The most elements in one access that divide each of `counts`, given what the buffers are aligned to.
 int vector_width(const Request& request, std::initializer_list<std::int64_t> counts);
 
-/// A sum of more products than this is split, so that its rounding errors stay in tolerance.
-inline constexpr std::int64_t longest_plain_sum = 4096;
 /// The most products that one output has.
 std::int64_t sum_length(const Shape& shape);
 

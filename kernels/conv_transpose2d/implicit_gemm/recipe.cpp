@@ -13,6 +13,10 @@ namespace {
 constexpr std::int64_t max_unit_sums = 192;
 constexpr std::int64_t registers_per_multiprocessor = 65536;
 constexpr std::int64_t max_index = 1 << 30;
+/// A longer sum is kept by steps. Tensor cores cut off about 2^-27 of the sum with each product, and an f32
+/// result has no rounding of its own to hide that in.
+constexpr std::int64_t longest_plain_sum = 2048;
+constexpr std::int64_t longest_split_sum = 128;
 
 Refusal too_many(std::int64_t requested, std::string_view what, std::int64_t available) {
   return {fmt::format("needs {} {}; {} are available", requested, what, available)};
@@ -85,7 +89,7 @@ OrRefusal<GemmConfig> shape_tile(const Request& request, const Conv& p, const Sh
                     .first_shift = shifts.first,
                     .shifts = shifts.count(),
                     .parts = split ? 2 : 1,
-                    .long_sums = sum_length(s) > (split ? longest_plain_sum / 32 : longest_plain_sum)};
+                    .long_sums = sum_length(s) > (split ? longest_split_sum : longest_plain_sum)};
   if (!choose_blocks(s.w, config))
     return too_many(config.shifts * ceil_div(phases_h * p.stride.w * channels, 128),
                     "pairs of a shift and a block", max_pairs);

@@ -118,7 +118,7 @@ TEST_P(conv_on, a_kernel_shorter_than_its_stride_leaves_the_bias_between_inputs)
 TEST_P(conv_on, long_sums_of_one_sign_stay_in_tolerance) {
   std::vector<Case> cases;
   for (const auto& [dtype, channels] :
-       {std::pair{"f32", 128}, {"f32", 4096}, {"f32", 20000}, {"f16", 4096}, {"f16", 20000}}) {
+       {std::pair{"f32", 128}, {"f32", 2048}, {"f32", 20000}, {"f16", 2048}, {"f16", 20000}}) {
     const Problem problem =
         conv_problem(fmt::format("c={} out_c=2 in=1x2 kernel=1 dtype={}", channels, dtype));
     std::vector<Values> inputs = random_inputs(problem, 1);
