@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Usage: scripts/nightly.sh run FOLDER GRID [SWEEP_OPTION...]
-#        scripts/nightly.sh accept FOLDER RUN
-# `run` sweeps into FOLDER/results.db, compares each device model with its pinned baseline, writes report.html,
-# and emits table.hpp only if all passed. It exits with 1 on a regression. `accept` pins a run in place of
-# its model's baseline. $TILESWEEP names the binary. docs/cluster.md has more.
+#        scripts/nightly.sh check FOLDER RUN...
+#        scripts/nightly.sh accept FOLDER RUN...
+# `run` sweeps into FOLDER/results.db, and checks its runs. `check` compares each run with the pinned baseline
+# of its device model, writes report.html, and emits table.hpp if all passed; else it exits with 1. `accept`
+# makes a run its model's baseline. $TILESWEEP names the binary. docs/cluster.md has more.
 set -euo pipefail
 tilesweep=${TILESWEEP:-$(dirname "$0")/../build/tilesweep}
 
@@ -12,8 +13,8 @@ refuse() {
   exit "${2:-2}"
 }
 
-if ! [[ ${1:-} == run && $# -ge 3 || ${1:-} == accept && $# -eq 3 ]]; then
-  refuse "expected 'run FOLDER GRID [SWEEP_OPTION...]' or 'accept FOLDER RUN'"
+if (($# < 3)) || ! [[ $1 =~ ^(run|check|accept)$ ]]; then
+  refuse "expected 'run FOLDER GRID [SWEEP_OPTION...]', 'check FOLDER RUN...' or 'accept FOLDER RUN...'"
 fi
 action=$1 folder=$2
 shift 2
@@ -36,12 +37,18 @@ pin() {
   echo "run $1 is now its device model's baseline"
 }
 
+require_complete() {
+  local run complete
+  for run; do
+    [[ $run =~ ^[0-9]+$ ]] || refuse "RUN must be a run's number, not '$run'"
+    complete=$(rows "SELECT complete FROM runs WHERE id = $run")
+    [[ $complete == 1 ]] || refuse "$database has no complete run $run"
+  done
+}
+
 accept() {
-  [[ $1 =~ ^[0-9]+$ ]] || refuse "RUN must be a run's number, not '$1'"
-  local complete
-  complete=$(rows "SELECT complete FROM runs WHERE id = $1")
-  [[ $complete == 1 ]] || refuse "$database has no complete run $1"
-  pin "$1"
+  require_complete "$@"
+  for run; do pin "$run"; done
 }
 
 # Sets `verdict` where run $1 does not pass.
@@ -64,27 +71,33 @@ judge() {
   fi
 }
 
-run() {
-  local label runs emitted run
-  label=nightly-$(date -u +%Y-%m-%dT%H:%M:%S.%3NZ)
-  "$tilesweep" sweep "$@" --db "$database" --label "$label"
-  runs=$(rows "SELECT id FROM runs WHERE label = '$label'")
-  [[ -n $runs ]] || refuse "the sweep recorded no run"
-
-  verdict=0
-  for run in $runs; do judge "$run"; done
+check() {
+  local run runs emitted verdict=0
+  require_complete "$@"
+  for run; do judge "$run"; done
   "$tilesweep" report --db "$database" --output "$folder/report.html"
   ((verdict == 0)) || refuse "failed: $folder/table.hpp was left as it was" 1
 
-  # A model that was not swept tonight keeps its baseline, as its latest run may have failed.
+  # Any other model is emitted from its baseline, as its latest run may have failed.
   runs=$(rows "SELECT max(run) FROM run_summaries
-               WHERE (label = '$label' OR $(is_pinned)) AND cache = (SELECT cache FROM runs WHERE label = '$label')
+               WHERE (run IN ($(IFS=, && echo "$*")) OR $(is_pinned))
+                 AND cache = (SELECT cache FROM runs WHERE id = $1)
                GROUP BY device")
   for run in $runs; do emitted+=(--run "$run"); done
   "$tilesweep" emit --db "$database" "${emitted[@]}" --output "$folder/table.hpp"
 }
 
-[[ $action == accept ]] || mkdir -p -- "$folder"
+run() {
+  local label runs
+  label=nightly-$(date -u +%Y-%m-%dT%H:%M:%S.%3NZ)
+  "$tilesweep" sweep "$@" --db "$database" --label "$label"
+  runs=$(rows "SELECT id FROM runs WHERE label = '$label'")
+  [[ -n $runs ]] || refuse "the sweep recorded no run"
+  # shellcheck disable=SC2086  # One word for each number.
+  check $runs
+}
+
+[[ $action != run ]] || mkdir -p -- "$folder"
 [[ -d $folder ]] || refuse "$folder is not a folder"
 exec 9>>"$folder/lock"
 flock --nonblock 9 || refuse "another nightly run is using $folder" 3

@@ -19,6 +19,7 @@ struct Totals {
 /// A rough model, which leaves out compiling.
 Seconds time_of(const Problem& problem, double blueprints, const Hardware& hardware,
                 const Ceilings& ceilings) {
+  if (hardware.memory_bytes > 0 && problem.work().bytes() > hardware.memory_bytes) return {};
   const TimingSettings settings;
   // The reference, the check of each output, and each batch's warming up, in samples.
   constexpr double preparing = 50;

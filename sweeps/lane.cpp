@@ -151,9 +151,13 @@ void Lane::give_up(const std::string& reason) {
   stop();
 }
 
+void Lane::interrupt() {
+  if (worker_) kill("stopped", false);
+}
+
 void Lane::stop() {
   if (!worker_) return;
-  kill("stopped", false);
+  interrupt();
   receive();
   worker_.reset();
   if (run_ != nullptr) run_->leave(std::exchange(jobs_, {}));

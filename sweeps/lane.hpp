@@ -31,9 +31,10 @@ class Lane {
   /// Needs the ceilings. It measures the run's problems once that has started.
   void join(ModelRun& run);
   bool is_busy() const { return !jobs_.empty(); }
+  /// Begins what stop() waits for, so that many workers can end together.
+  void interrupt();
   /// Ends the worker for good, and hands back the unfinished jobs.
   void stop();
-  bool is_stopped() const { return !worker_; }
 
  private:
   void start_worker();

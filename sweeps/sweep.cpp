@@ -27,6 +27,12 @@ struct Group {
   const Ceilings& ceilings() const { return lanes.front()->ceilings().value(); }
 };
 
+std::vector<Lane*> lanes_of(std::span<const Group> groups) {
+  std::vector<Lane*> lanes;
+  for (const Group& group : groups) lanes.insert(lanes.end(), group.lanes.begin(), group.lanes.end());
+  return lanes;
+}
+
 bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
   return one.name == other.name || (!one.uuid.empty() && one.uuid == other.uuid);
 }
@@ -76,10 +82,9 @@ class Supervisor {
       print_summary(out, reader, *group.run, group.complete, Clock::now() - start_);
     }
     if (std::ranges::all_of(groups_, &Group::complete)) return;
-    const char* cause = stop_requested() ? "stopped by a signal"
-                        : end_ && Clock::now() >= *end_ - closing_time()
-                            ? "the budget is too short to cover every problem"
-                            : "a run did not finish";
+    const char* cause = "a run did not finish";
+    if (ran_out_of_time_) cause = "the budget is too short to cover every problem";
+    if (stop_requested()) cause = "stopped by a signal";
     throw std::runtime_error(
         fmt::format("{}; what was measured is in {}, and --resume continues", cause, options_.database));
   }
@@ -136,8 +141,7 @@ class Supervisor {
   }
 
   void calibrate(std::span<Group> groups) {
-    std::vector<Lane*> lanes;
-    for (const Group& group : groups) lanes.insert(lanes.end(), group.lanes.begin(), group.lanes.end());
+    const std::vector<Lane*> lanes = lanes_of(groups);
     for (Lane* lane : lanes) lane->calibrate();
     require(step_until(
         [&] { return std::ranges::all_of(lanes, [](Lane* lane) { return !!lane->ceilings(); }); }));
@@ -153,15 +157,17 @@ class Supervisor {
     step_until([&] {
       return time_is_up() || std::ranges::all_of(groups, [](Group& group) { return group.run->is_over(); });
     });
-    for (Group& group : groups) {
-      for (Lane* lane : group.lanes) lane->stop();
-    }
-    for (Group& group : groups) group.complete = group.run->close(time_is_up() && !stop_requested());
+    const bool out_of_time = !groups.empty() && time_is_up() && !stop_requested();
+    for (Lane* lane : lanes_of(groups)) lane->interrupt();
+    for (Lane* lane : lanes_of(groups)) lane->stop();
+    for (Group& group : groups) group.complete = group.run->close(out_of_time);
+    ran_out_of_time_ |= out_of_time;
   }
 
   const SweepOptions& options_;
   Moment start_ = Clock::now();
   std::optional<Moment> end_;
+  bool ran_out_of_time_ = false;
   SweepPlan plan_;
   Progress progress_;
   std::vector<Group> groups_;

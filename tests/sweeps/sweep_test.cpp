@@ -23,6 +23,17 @@ TEST_F(sweeping, the_shipped_binary_records_and_sums_up_a_grid_on_the_cpu) {
   EXPECT_EQ(finished.err.find_first_of("\r\033"), std::string::npos);
 }
 
+TEST_F(sweeping, a_terminal_gets_a_bar) {
+  write_grid(5, "2");
+  const Finished finished =
+      Process({"script", "-qec", R"("$BINARY" sweep "$GRID" --db "$DB" --device alpha/0)", "/dev/null"},
+              {"BINARY=" + binary(), "GRID=" + grid, "DB=" + database, "TERM=xterm", "SHELL=/bin/sh",
+               "FAULTY_DELAY_US=5000"})
+          .wait();
+  ASSERT_THAT(finished, Exits(0));
+  EXPECT_THAT(finished.out, testing::ContainsRegex("\r +[0-9]+% \\[#+ *\\] [1-5]/5 problems"));
+}
+
 TEST_F(sweeping, bad_input_leaves_no_database) {
   write_grid(1, "2");
   const std::vector<Strings> mistakes{{"--device", "tpu:0"},
@@ -126,6 +137,7 @@ TEST_F(sweeping, the_nightly_script_fails_on_a_regression_until_it_is_accepted) 
   EXPECT_TRUE(std::filesystem::exists(folder / "report.html"));
 
   EXPECT_THAT(nightly({"accept", "9"}, "0"), Exits(2));
+  EXPECT_THAT(nightly({"check", "3"}, "0"), Exits(1));
   EXPECT_THAT(nightly({"accept", "3"}, "0"), Exits(0));
   EXPECT_THAT(nightly({"run", grid, "--device", "alpha/0", "--device", "beta/0"}, "4000"), Exits(0));
   EXPECT_THAT(read_file(table), HasSubstr("beta"));
