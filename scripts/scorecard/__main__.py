@@ -90,7 +90,7 @@ def main() -> int:
             # Each graph had a memory pool of its own.
             torch.cuda.empty_cache()
     print_summary(results)
-    return 1 if any(result.disagreements for result in results) else 0
+    return 1 if any(result.faults for result in results) else 0
 
 
 if __name__ == "__main__":

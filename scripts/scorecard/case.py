@@ -19,7 +19,7 @@ class Result:
     time_us: float
     stream_us: float | None
     peers_us: dict[str, float]
-    disagreements: list[str]
+    faults: list[str]
 
 
 def agrees(peer: Peer, plan: Plan, inputs: list[torch.Tensor], output: torch.Tensor) -> bool:
@@ -53,8 +53,16 @@ def run_case(suite: Suite, problem: Problem, plan: Plan, stream: Stream | None, 
     input_shapes, output_shape = suite.shapes(problem)
     inputs = [[problem.empty(shape, device).normal_() for shape in input_shapes] for _ in range(sets)]
     outputs = [problem.empty(output_shape, device) for _ in range(sets)]
-    peers = [peer for peer in suite.peers(problem, device) if peer.name not in skipped]
-    disagreements = [peer.name for peer in peers if not agrees(peer, plan, inputs[0], outputs[0])]
+    peers, faults = [], []
+    for peer in suite.peers(problem, device):
+        if peer.name in skipped:
+            continue
+        try:
+            if not agrees(peer, plan, inputs[0], outputs[0]):
+                faults.append(f"{peer.name} disagrees")
+            peers.append(peer)
+        except (RuntimeError, OSError, AttributeError) as error:
+            faults.append(f"{peer.name} failed ({error})")
 
     def peer_us(peer: Peer) -> float:
         return time_us(lambda index: peer.run(*inputs[index]), sets, device)
@@ -66,5 +74,5 @@ def run_case(suite: Suite, problem: Problem, plan: Plan, stream: Stream | None, 
         time_us(lambda index: plan.launch(inputs[index], outputs[index]), sets, device),
         stream_us(stream, problem, sets) if stream else None,
         {peer.name: peer_us(peer) for peer in peers},
-        disagreements,
+        faults,
     )

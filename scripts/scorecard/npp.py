@@ -1,6 +1,7 @@
 """NPP's resize, which takes one image of 1, 3 or 4 interleaved channels."""
 
 import ctypes
+import functools
 from ctypes import c_int, c_size_t, c_uint, c_void_p
 
 import torch
@@ -34,6 +35,11 @@ class StreamContext(ctypes.Structure):
     )
 
 
+@functools.cache
+def npp() -> ctypes.CDLL:
+    return ctypes.CDLL(f"libnppig.so.{str(torch.version.cuda).split('.')[0]}")
+
+
 def npp_peers(problem: Problem, device: torch.device) -> list[Peer]:
     """One peer, or none where NPP has no such function."""
     channels = int(problem["c"])
@@ -42,8 +48,6 @@ def npp_peers(problem: Problem, device: torch.device) -> list[Peer]:
     unsupported = kind is None or problem["align_corners"] == "true" or (kind, problem["mode"]) == ("16f", "lanczos3")
     if problem["n"] != "1" or not interleaved or unsupported:
         return []
-    library = ctypes.CDLL(f"libnppig.so.{str(torch.version.cuda).split('.')[0]}")
-    resize = getattr(library, f"nppiResize_{kind}_C{channels}R_Ctx")
     card = torch.cuda.get_device_properties(device)
     limits = card.multi_processor_count, card.max_threads_per_multi_processor, 1024, card.shared_memory_per_block
 
@@ -52,6 +56,7 @@ def npp_peers(problem: Problem, device: torch.device) -> list[Peer]:
         return c_void_p(tensor.data_ptr()), size.width * channels * tensor.itemsize, size, Rectangle(0, 0, size)
 
     def run(source: torch.Tensor) -> torch.Tensor:
+        resize = getattr(npp(), f"nppiResize_{kind}_C{channels}R_Ctx")
         output = problem.empty((1, channels, *problem.pair("out")), device)
         context = StreamContext(current_stream(device), device.index, *limits, card.major, card.minor, 1)
         if (status := resize(*image(source), *image(output), MODES[problem["mode"]], context)) < 0:

@@ -37,5 +37,5 @@ def print_summary(results: Sequence[Result]) -> None:
         for value, time_us, problem in ranked[:10]:
             print(f"{value:6.2f} {time_us:9.2f} us  {problem}")
     for result in results:
-        for peer in result.disagreements:
-            print(f"DISAGREES with {peer}: {result.problem}")
+        for fault in result.faults:
+            print(f"FAULT on {result.problem}: {fault}")
