@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tilesweep VERSION 0.1.0 LANGUAGES C CXX)
+project(tilesweep VERSION 0.1.0 DESCRIPTION "Tunes and characterizes GPU kernels" LANGUAGES C CXX)
 
 option(TILESWEEP_TOOLS "Build the tilesweep command, which needs SQLite and CLI11" ${PROJECT_IS_TOP_LEVEL})
 option(TILESWEEP_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
@@ -29,4 +29,11 @@ if(TILESWEEP_TESTS)
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND SKBUILD)
+  # A wheel cannot hold the link that a version in the name needs.
+  set_property(TARGET tilesweep_shared PROPERTY SOVERSION)
+  install(TARGETS tilesweep_shared LIBRARY DESTINATION tilesweep)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
 endif()

@@ -21,4 +21,5 @@ target_link_libraries(tilesweep_shared PRIVATE tilesweep_tuner)
 target_link_options(tilesweep_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                                              LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(tilesweep_shared PROPERTIES OUTPUT_NAME tilesweep LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                  SOVERSION ${PROJECT_VERSION_MAJOR}
                                                   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -55,6 +55,15 @@ size_t tilesweep_plan_workspace_bytes(const tilesweep_plan* plan) {
   return plan != nullptr ? plan->plan.workspace_bytes() : 0;
 }
 
+int tilesweep_plan_output_shape(const tilesweep_plan* plan, int64_t shape[4]) {
+  return guarded([&] {
+    require(plan, "plan");
+    require(shape, "shape");
+    const tilesweep::Tensor output = plan->plan.problem().tensors().output;
+    for (std::size_t axis = 0; axis < 4; ++axis) shape[axis] = output.shape.at(axis);
+  });
+}
+
 int tilesweep_plan_launch(const tilesweep_plan* plan, const void* const* inputs, void* output,
                           void* workspace, void* stream) {
   return guarded([&] {

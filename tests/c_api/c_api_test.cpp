@@ -17,6 +17,9 @@ TEST(c_api, plan_describes_itself_and_launches) {
   ASSERT_EQ(tilesweep_plan_create(ramp, "planes=1 rows=3", "cpu", &plan), 0) << tilesweep_last_error();
   EXPECT_THAT(tilesweep_plan_describe(plan), ::testing::AllOf(HasSubstr("rows=3"), HasSubstr("(forced)")));
   EXPECT_EQ(tilesweep_plan_workspace_bytes(plan), 0U);
+  std::int64_t shape[4] = {};
+  EXPECT_EQ(tilesweep_plan_output_shape(plan, shape), 0);
+  EXPECT_THAT(shape, ::testing::ElementsAre(1, 1, 1, 4));
   const float input[] = {0, 4};
   const void* inputs[] = {input};
   float output[4] = {};
@@ -46,7 +49,7 @@ TEST(c_api, library_exports_nothing_else) {
   EXPECT_EQ(
       Process({"nm", "--dynamic", "--defined-only", "--just-symbols", library}, {"LC_ALL=C"}).wait().out,
       "tilesweep_last_error\ntilesweep_plan_create\ntilesweep_plan_describe\ntilesweep_plan_destroy\n"
-      "tilesweep_plan_launch\ntilesweep_plan_workspace_bytes\n");
+      "tilesweep_plan_launch\ntilesweep_plan_output_shape\ntilesweep_plan_workspace_bytes\n");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #define TILESWEEP_TILESWEEP_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,6 +21,9 @@ int tilesweep_plan_create(const char* problem, const char* strategy, const char*
 
 /* The scratch memory that a launch needs on the plan's device, at any alignment. Often 0. */
 size_t tilesweep_plan_workspace_bytes(const tilesweep_plan* plan);
+
+/* Writes the output's n, c, height and width, in that order whatever the layout. */
+int tilesweep_plan_output_shape(const tilesweep_plan* plan, int64_t shape[4]);
 
 /* Enqueues the work on `stream`, a CUstream or hipStream_t; on the CPU it is done on return. `inputs` holds
  * the input, then the weight and the bias where the problem has them. Buffers are dense, on the plan's
