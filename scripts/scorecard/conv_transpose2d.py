@@ -8,7 +8,16 @@ import torch
 from .problem import Peer, Problem, Shape
 
 # Kernel, stride, padding and output padding, as networks combine them.
-WINDOWS = [(2, 2, 0, 0), (3, 2, 1, 1), (4, 2, 1, 0), (5, 2, 2, 1), (3, 1, 1, 0), (3, 3, 0, 0), (4, 4, 0, 0), (8, 4, 2, 0)]
+WINDOWS = [
+    (2, 2, 0, 0),
+    (3, 2, 1, 1),
+    (4, 2, 1, 0),
+    (5, 2, 2, 1),
+    (3, 1, 1, 0),
+    (3, 3, 0, 0),
+    (4, 4, 0, 0),
+    (8, 4, 2, 0),
+]
 CHANNELS = [16, 24, 32, 48, 64, 96, 128, 192, 256, 320, 384, 512, 768, 1024]
 
 
