@@ -25,7 +25,8 @@ void History::read(const std::filesystem::path& database, const Grid& grid, cons
   for (const Grid::Problems& table : grid.problems) names.insert(table.type->name);
   for (const std::string_view name : names) {
     std::vector<db::Winner> earlier = reader.earlier_winners(name, grid.cache);
-    std::ranges::stable_partition(earlier, [&](const db::Winner& winner) { return winner.device == model; });
+    std::stable_partition(earlier.begin(), earlier.end(),
+                          [&](const db::Winner& winner) { return winner.device == model; });
     const double step = std::max(1.0, static_cast<double>(earlier.size()) / most_winners);
     for (std::size_t taken = 0, i = 0; i < earlier.size(); i = static_cast<std::size_t>(++taken * step)) {
       try {

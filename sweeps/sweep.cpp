@@ -49,10 +49,10 @@ class Supervisor {
     open_devices();
     for (const Group& group : groups_) plan_.require_within_limit(group.device.hardware);
     // Compiling for a GPU takes every core, so the CPU has its turn afterwards.
-    const auto cpu = std::ranges::stable_partition(
-        groups_, [](const Group& group) { return !group.device.hardware.is_cpu(); });
-    gpus_ = {groups_.begin(), cpu.begin()};
-    cpus_ = cpu;
+    const auto cpu = std::stable_partition(
+        groups_.begin(), groups_.end(), [](const Group& group) { return !group.device.hardware.is_cpu(); });
+    gpus_ = {groups_.begin(), cpu};
+    cpus_ = {cpu, groups_.end()};
     calibrate(gpus_);
     calibrate(cpus_);
   }

@@ -10,8 +10,9 @@ namespace {
 Action define(CLI::App& app) {
   using namespace sweeps;
   const auto options = std::make_shared<SweepOptions>();
-  const auto add_text = [&](const char* name, const char* help, std::function<void(const std::string&)> set) {
-    return app.add_option_function<std::string>(name, std::move(set), help);
+  const auto add_text = [&](const char* name, const char* help,
+                            const std::function<void(const std::string&)>& set) {
+    return app.add_option_function<std::string>(name, set, help);
   };
   app.add_option("GRID", options->grid, "A TOML file of problems and blueprints")->required();
   add_database(app, options->database);

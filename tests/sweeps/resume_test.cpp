@@ -21,7 +21,7 @@ class resume : public SweepTest {
 };
 
 TEST_F(resume, twenty_kills_at_random_moments_lose_nothing_that_was_recorded) {
-  write_grid(60, "[2, 3, 4, 5]");
+  write_grid(120, "[2, 3, 4, 5]");
   const std::string winners = "SELECT problem, blueprint, samples FROM winners";
   std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   Strings recorded;
@@ -36,7 +36,7 @@ TEST_F(resume, twenty_kills_at_random_moments_lose_nothing_that_was_recorded) {
     recorded = rows(winners);
   }
   ASSERT_THAT(sweep({"--resume"}), Exits(0));
-  expect_one_whole_run(60, 4);
+  expect_one_whole_run(120, 4);
   EXPECT_THAT(rows(winners), testing::IsSupersetOf(recorded));
   EXPECT_THAT(rows("SELECT * FROM pragma_integrity_check"), ElementsAre("ok"));
 }
