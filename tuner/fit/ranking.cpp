@@ -10,12 +10,11 @@ namespace tilesweep {
 float loss_of(const Slowdowns::Cell& cell) { return std::log1p(cell.slowdown); }
 
 std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidates) {
-  constexpr std::size_t most = 32;
   constexpr double least_mean_gain = 0.0002;
   std::vector<float> best;
   for (const Slowdowns::Row* row : rows) best.push_back(row->throughput.slowdown + 1);
   std::vector<int> palette;
-  while (palette.size() < most) {
+  while (palette.size() < largest_palette) {
     int chosen = -1;
     double most_gain = least_mean_gain * rows.size();
     for (const int candidate : candidates) {
@@ -39,11 +38,13 @@ std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidate
 std::vector<int> choose_ranking(const Rows& rows, std::span<const float> weights,
                                 std::span<const int> palette) {
   constexpr double least_gain = 0.0005;
+  std::vector<std::size_t> counted;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (weights[i] > 0) counted.push_back(i);
+  }
   const auto loss = [&](const std::vector<int>& ranking) {
     double total = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (weights[i] > 0) total += weights[i] * loss_of(rows[i]->first_of(ranking));
-    }
+    for (const std::size_t i : counted) total += weights[i] * loss_of(rows[i]->first_of(ranking));
     return total;
   };
   std::vector<int> best;

@@ -36,7 +36,7 @@ Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, con
     if (std::holds_alternative<Refusal>(recipe)) return {};
     return std::get<0>(recipe)->identity();
   };
-  Slowdowns::Row row{.cells = std::vector<Cell>(blueprints.size())};
+  Slowdowns::Row row{.problem = &swept.problem, .cells = std::vector<Cell>(blueprints.size())};
   compute_features(swept.problem, registered.features, row.features);
   std::map<std::string, Cell> by_identity;
   std::vector<double> measured;
@@ -111,7 +111,8 @@ void refine_estimates(Slowdowns& slowdowns) {
 
 Slowdowns find_slowdowns(const SweptOperation& swept, const RegisteredOperation& registered) {
   const Parsed blueprints = parse_all(swept.blueprints, registered.operation.blueprint_schema());
-  Slowdowns slowdowns{feature_names(registered.operation.problem_type(), registered.features)};
+  Slowdowns slowdowns{registered.features,
+                      feature_names(registered.operation.problem_type(), registered.features)};
   std::vector<bool> failed(blueprints.size());
   for (const SweptProblem& problem : swept.problems) {
     slowdowns.rows.push_back(read_row(problem, blueprints, swept.hardware, registered));

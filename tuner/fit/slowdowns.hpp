@@ -19,6 +19,7 @@ struct Slowdowns {
   };
 
   struct Row {
+    const Problem* problem;
     FeatureValues features{};
     /// Indexed as SweptOperation::blueprints.
     std::vector<Cell> cells;
@@ -34,6 +35,7 @@ struct Slowdowns {
     }
   };
 
+  DerivedFeatures derived;
   std::vector<std::string> feature_names;
   std::vector<Row> rows;
   /// Blueprints that this build understands, and that never failed on any problem.
@@ -41,7 +43,7 @@ struct Slowdowns {
 };
 
 /// A pair that was not tried is refused if it does not resolve, has its alias's time if it has one, and
-/// otherwise is estimated from similar problems.
+/// otherwise is estimated from similar problems. The result points into `swept`.
 Slowdowns find_slowdowns(const SweptOperation& swept, const RegisteredOperation& registered);
 
 }  // namespace tilesweep

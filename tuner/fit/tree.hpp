@@ -1,30 +1,25 @@
 #pragma once
 
+#include "tilesweep/tuner/fit/partition.hpp"
 #include "tilesweep/tuner/fit/ranking.hpp"
 
 namespace tilesweep {
 
-/// A decision tree in pre-order, over the features and blueprints of a Slowdowns.
+/// A decision tree over the features and blueprints of a Slowdowns.
 struct Tree {
-  struct Node {
-    /// Negative in a leaf.
-    int feature = -1;
-    float at_most = 0;
-    /// Where the subtree for greater values starts.
-    std::size_t above = 0;
-    std::vector<int> ranking;
-  };
-  std::vector<Node> nodes;
+  Partition partition;
+  /// For each node of the partition; empty in a branch.
+  std::vector<std::vector<int>> rankings;
 
   std::span<const int> predict(const FeatureValues& features) const {
-    std::size_t at = 0;
-    while (nodes[at].feature >= 0)
-      at = features[nodes[at].feature] <= nodes[at].at_most ? at + 1 : nodes[at].above;
-    return nodes[at].ranking;
+    return rankings[partition.leaf_of(features)];
   }
 };
 
 /// Minimises slowdown on problems like `rows`, which are some of `slowdowns`, with few blueprints.
+///
+/// A forest generalises better than one tree but is too slow to consult. So a forest is fitted to the rows,
+/// and the tree to the forest's answers on many more problems, which are mixed from the rows' keys.
 Tree fit_tree(const Slowdowns& slowdowns, const Rows& rows);
 
 }  // namespace tilesweep

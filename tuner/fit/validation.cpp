@@ -1,6 +1,7 @@
 #include "tilesweep/tuner/fit/validation.hpp"
 
 #include <algorithm>
+#include <future>
 #include <random>
 
 #include "tilesweep/cost_model/arithmetic.hpp"
@@ -25,16 +26,21 @@ Validation cross_validate(const Slowdowns& slowdowns) {
     shuffled.push_back(&row);
     std::swap(shuffled.back(), shuffled[random() % shuffled.size()]);
   }
+  std::vector<std::future<Tree>> fits;
+  for (std::size_t fold = 0; fold < Validation::folds; ++fold) {
+    Rows seen;
+    for (std::size_t i = 0; i < shuffled.size(); ++i) {
+      if (i % Validation::folds != fold) seen.push_back(shuffled[i]);
+    }
+    fits.push_back(std::async(std::launch::async, fit_tree, std::cref(slowdowns), seen));
+  }
   std::vector<Slowdowns::Cell> tree, throughput, latency;
-  for (std::size_t fold = 0; fold < std::min(Validation::folds, shuffled.size()); ++fold) {
-    Rows seen, unseen;
-    for (std::size_t i = 0; i < shuffled.size(); ++i)
-      (i % Validation::folds == fold ? unseen : seen).push_back(shuffled[i]);
-    const Tree fitted = fit_tree(slowdowns, seen);
-    for (const Slowdowns::Row* row : unseen) {
-      tree.push_back(row->first_of(fitted.predict(row->features)));
-      throughput.push_back(row->throughput);
-      latency.push_back(row->latency);
+  for (std::size_t fold = 0; fold < Validation::folds; ++fold) {
+    const Tree fitted = fits[fold].get();
+    for (std::size_t i = fold; i < shuffled.size(); i += Validation::folds) {
+      tree.push_back(shuffled[i]->first_of(fitted.predict(shuffled[i]->features)));
+      throughput.push_back(shuffled[i]->throughput);
+      latency.push_back(shuffled[i]->latency);
     }
   }
   return {score_of(tree), score_of(throughput), score_of(latency)};

@@ -41,18 +41,19 @@ TableEntry entry_for(const SweptOperation& swept, const SweptProblem& problem, c
 void store_tree(const Tree& tree, const SweptOperation& swept, const Slowdowns& slowdowns,
                 TableSection& section) {
   std::map<std::string, int> numbers;
-  for (const Tree::Node& node : tree.nodes) {
-    for (const int blueprint : node.ranking) numbers[swept.blueprints[blueprint]] = 0;
+  for (const std::vector<int>& ranking : tree.rankings) {
+    for (const int blueprint : ranking) numbers[swept.blueprints[blueprint]] = 0;
   }
   for (auto& [text, number] : numbers) {
     section.blueprints.push_back(text);
     number = static_cast<int>(section.blueprints.size());
   }
-  for (const Tree::Node& node : tree.nodes) {
+  for (std::size_t at = 0; at < tree.rankings.size(); ++at) {
+    const Partition::Node& node = tree.partition.nodes[at];
     TableNode& stored = section.tree.emplace_back();
     if (node.feature >= 0) stored = {slowdowns.feature_names[node.feature], node.at_most};
-    for (std::size_t i = 0; i < node.ranking.size(); ++i)
-      stored.ranking.at(i) = numbers[swept.blueprints[node.ranking[i]]];
+    std::ranges::transform(tree.rankings[at], stored.ranking.begin(),
+                           [&](int blueprint) { return numbers[swept.blueprints[blueprint]]; });
   }
 }
 
