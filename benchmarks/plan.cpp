@@ -7,7 +7,7 @@ namespace tilesweep {
 namespace {
 
 // So small that the host, not the device, sets the pace.
-constexpr ResizeProblem tiny{.c = 4, .in = {2, 2}, .out = {4, 4}};
+constexpr ResizeProblem tiny{.c = 4, .in = {1, 2}, .out = {1, 4}, .layout = Layout::nhwc};
 
 void make_plan(benchmark::State& state) {
   const Plan compiled(tiny);

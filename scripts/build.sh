@@ -6,6 +6,6 @@ cd "$(dirname "$0")/.."
 
 scripts/setup.sh build
 first_time=()
-[[ -f build/CMakeCache.txt ]] || first_time=(-G Ninja)
-cmake -S . -B build "${first_time[@]}" -DTILESWEEP_TESTS=OFF "$@"
+[[ -f build/CMakeCache.txt ]] || first_time=(-G Ninja -DTILESWEEP_TESTS=OFF)
+cmake -S . -B build "${first_time[@]}" "$@"
 cmake --build build --parallel "$(nproc)"
