@@ -2,6 +2,8 @@
 
 #include "command.hpp"
 #include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/cost_model/words.hpp"
+#include "tilesweep/sweeps/version.hpp"
 
 namespace tilesweep::cli {
 namespace {
@@ -9,10 +11,20 @@ namespace {
 Exit run(int argc, char** argv) {
   CLI::App app("Tunes GPU kernels, and records what it measures.", "tilesweep");
   app.require_subcommand(1);
+  app.set_version_flag("--version", std::string("tilesweep ") + sweeps::tool_version);
   std::map<const CLI::App*, Action> actions;
+  std::vector<std::string_view> names;
   for (const auto& [name, command] : Command::all()) {
     CLI::App* subcommand = app.add_subcommand(name, command->summary);
     actions[subcommand] = command->define(*subcommand);
+    names.emplace_back(name);
+  }
+  if (argc < 2) {
+    std::fputs(app.help().c_str(), stderr);
+    return Exit::bad_input;
+  }
+  if (argv[1][0] != '-' && std::find(names.begin(), names.end(), argv[1]) == names.end()) {
+    throw InputError(unknown_name_message("subcommand", argv[1], names));
   }
   try {
     app.parse(argc, argv);

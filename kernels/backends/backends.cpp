@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "tilesweep/cost_model/words.hpp"
 #include "tilesweep/kernels/backends/cpu_device.hpp"
 #include "tilesweep/kernels/backends/gpu_backends.hpp"
 
@@ -74,8 +75,9 @@ std::shared_ptr<Device> open_device(std::string_view name) {
   // Never destroyed: buffers and kernels in other static objects refer to their device.
   static auto& opened = *new std::map<std::string, std::shared_ptr<Device>, std::less<>>;
   const std::lock_guard lock(mutex);
-  const auto found = opened.find(name);
-  return found != opened.end() ? found->second : opened.emplace(name, open_named(name)).first->second;
+  const std::string key = lower_case(name);
+  const auto found = opened.find(key);
+  return found != opened.end() ? found->second : opened.emplace(key, open_named(key)).first->second;
 }
 
 }  // namespace tilesweep
