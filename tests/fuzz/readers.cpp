@@ -58,7 +58,8 @@ void grid(std::string_view bytes) {
   for (const auto& table : read.problems) {
     read.problem(table, 0);
     read.problem(table, table.product.size() - 1);
-    read.blueprint_range(*table.type, 0, std::min<std::int64_t>(read.blueprint_count(*table.type), 8));
+    const std::int64_t count = read.blueprint_count(*table.type);
+    if (count > 0) read.blueprint_range(*table.type, 0, std::min<std::int64_t>(count, 8));
   }
 }
 
