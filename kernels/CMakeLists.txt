@@ -1,9 +1,10 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_path(TILESWEEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 tilesweep_layer(kernels USES cost_model EXCLUDE "/kernels/backends/(cuda/|hip/|cublaslt)")
 include(backends/backends.cmake)
-target_link_libraries(tilesweep_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(tilesweep_kernels PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(tilesweep_kernels PRIVATE -fopenmp-simd)
 target_include_directories(tilesweep_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${TILESWEEP_XXHASH_INCLUDE_DIR}>)
 
 # Device source is compiled at run time. An operation's host code is embedded too, for its kernel hash.

@@ -23,7 +23,7 @@ for source in "${sources[@]}"; do
   ${CMAKE_CXX_COMPILER_LAUNCHER:-} clang++ "${flags[@]}" -c "$source" -o "${objects[-1]}"
 done
 clang++ "${flags[@]}" "${objects[@]}" build/{sweeps,db,tuner,kernels,cost_model}/libtilesweep_*.a -lz \
-  -l:libgomp.so.1 -o build/fuzz/fuzzer
+  -o build/fuzz/fuzzer
 
 status=0
 for reader in "${readers[@]##*/}"; do

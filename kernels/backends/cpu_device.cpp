@@ -1,16 +1,18 @@
 #include "tilesweep/kernels/backends/cpu_device.hpp"
 
 #include <fmt/core.h>
-#include <omp.h>
 #include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <fstream>
 #include <new>
 #include <set>
+
+#include "tilesweep/kernels/backends/cpu_threads.hpp"
 
 namespace tilesweep {
 namespace {
@@ -20,13 +22,7 @@ class CpuKernel final : public Kernel {
   explicit CpuKernel(HostKernel run) : run_(run) {}
 
   void launch(const LaunchShape& shape, const void* params, Stream /*stream*/) const override {
-    const std::int64_t cubes = std::int64_t{shape.cubes_x} * shape.cubes_y;
-    if (shape.units == 1 || cubes == 1) {
-      for (std::int64_t cube = 0; cube < cubes; ++cube) run_(params, cube);
-      return;
-    }
-#pragma omp parallel for schedule(static) num_threads(shape.units)
-    for (std::int64_t cube = 0; cube < cubes; ++cube) run_(params, cube);
+    run_on_threads(run_, params, std::int64_t{shape.cubes_x} * shape.cubes_y, shape.units);
   }
 
  private:
@@ -50,15 +46,23 @@ std::string processor_model(const std::string& architecture) {
   return architecture;
 }
 
+/// The affinity mask.
+std::vector<int> usable_cores() {
+  // One cpu_set_t holds only 1024, and the call fails on a kernel that allows more.
+  std::array<cpu_set_t, 8> mask{};
+  sched_getaffinity(0, sizeof(mask), mask.data());
+  std::vector<int> cores;
+  for (int core = 0; core < 8 * CPU_SETSIZE; ++core) {
+    if (CPU_ISSET_S(core, sizeof(mask), mask.data())) cores.push_back(core);
+  }
+  return cores;
+}
+
 /// The sum over the caches that our cores use. On AMD, sysconf reports those of the whole socket.
-std::int64_t last_level_cache_bytes() {
-  cpu_set_t ours;
-  const bool is_narrowed =
-      sched_getaffinity(0, sizeof(ours), &ours) != 0 || CPU_COUNT(&ours) < omp_get_num_procs();
+std::int64_t last_level_cache_bytes(const std::vector<int>& cores) {
   std::set<std::string> counted;
   std::int64_t total = 0;
-  for (long core = 0, cores = sysconf(_SC_NPROCESSORS_CONF); core < cores; ++core) {
-    if (!is_narrowed && !CPU_ISSET(core, &ours)) continue;
+  for (const int core : cores) {
     for (int index = 4; index >= 0; --index) {
       const std::string folder = fmt::format("/sys/devices/system/cpu/cpu{}/cache/index{}/", core, index);
       std::int64_t kib = 0;
@@ -77,12 +81,12 @@ std::int64_t last_level_cache_bytes() {
 DeviceInfo describe_cpu() {
   utsname system{};
   uname(&system);
+  const std::vector<int> cores = usable_cores();
   const Hardware hardware{
       .model = processor_model(system.machine),
       .architecture = system.machine,
-      // The affinity mask as it was before OMP_PROC_BIND narrowed this thread's.
-      .max_units = omp_get_num_procs(),
-      .last_level_cache_bytes = last_level_cache_bytes(),
+      .max_units = std::ssize(cores),
+      .last_level_cache_bytes = last_level_cache_bytes(cores),
       .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
   };
 #ifdef __clang__
@@ -90,8 +94,7 @@ DeviceInfo describe_cpu() {
 #else
   const char* compiler = "GCC " __VERSION__;
 #endif
-  return {
-      .name = "cpu", .hardware = hardware, .driver = fmt::format("OpenMP {}", _OPENMP), .compiler = compiler};
+  return {.name = "cpu", .hardware = hardware, .driver = "threads", .compiler = compiler};
 }
 
 Buffer CpuDevice::allocate(std::size_t bytes) {

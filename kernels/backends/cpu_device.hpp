@@ -7,7 +7,7 @@ namespace tilesweep {
 /// This machine's processor, with the cores that the process may use.
 DeviceInfo describe_cpu();
 
-/// A device whose memory is the host's. It runs KernelSpec::host on OpenMP threads.
+/// A device whose memory is the host's. It runs KernelSpec::host on its cores.
 class CpuDevice : public Device {
  public:
   explicit CpuDevice(DeviceInfo info = describe_cpu()) : info_(std::move(info)) {}

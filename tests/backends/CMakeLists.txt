@@ -1,6 +1,4 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
-tilesweep_test(backends tilesweep_tuner tilesweep_cli_support OpenMP::OpenMP_CXX)
+tilesweep_test(backends tilesweep_tuner tilesweep_cli_support)
 tilesweep_embed(backends_test probe_sources ${CMAKE_CURRENT_SOURCE_DIR}/probe.cuh)
 
 add_library(fake_rocblas MODULE fake/rocblas.cpp)

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
-#include <omp.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <bit>
+#include <latch>
+#include <numeric>
 #include <thread>
 
 #include "tilesweep/kernels/backends/cpu_device.hpp"
@@ -22,10 +24,40 @@ TEST(cpu_device, every_cube_of_a_folded_grid_runs_once_on_any_number_of_threads)
   }
 }
 
-TEST(cpu_device, one_unit_enters_no_parallel_region) {
+TEST(cpu_device, one_unit_stays_on_the_callers_thread) {
   CpuDevice()
-      .load({.host = [](const void*, std::int64_t) { EXPECT_EQ(omp_get_level(), 0); }})
+      .load({.host = [](const void*, std::int64_t) { EXPECT_EQ(gettid(), getpid()); }})
       ->launch({.cubes_x = 4}, nullptr, nullptr);
+}
+
+TEST(cpu_device, two_units_run_at_once) {
+  // Each cube ends only when the other has begun.
+  std::latch both(2);
+  std::latch* const params = &both;
+  CpuDevice()
+      .load({.host = [](const void* latch,
+                        std::int64_t) { (*static_cast<std::latch* const*>(latch))->arrive_and_wait(); }})
+      ->launch({2, 1, 2}, &params, nullptr);
+  EXPECT_TRUE(both.try_wait());
+}
+
+int count_in_many_launches() {
+  const auto kernel = CpuDevice().load(
+      {.host = [](const void* params, std::int64_t cube) { ++(*static_cast<int* const*>(params))[cube]; }});
+  std::vector<int> counts(6);
+  const int* const params = counts.data();
+  for (std::uint32_t i = 0; i < 2000; ++i) kernel->launch({6, 1, 1 + i % 4}, &params, nullptr);
+  return std::reduce(counts.begin(), counts.end());
+}
+
+TEST(cpu_device, many_threads_may_launch_at_once) {
+  std::vector<std::jthread> threads(3);
+  for (auto& thread : threads) thread = std::jthread([] { EXPECT_EQ(count_in_many_launches(), 12000); });
+}
+
+TEST(cpu_device, a_launch_ends_though_its_helpers_never_run_as_in_a_forked_child) {
+  count_in_many_launches();
+  EXPECT_EXIT(std::exit(count_in_many_launches() == 12000 ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 TEST(cpu_device, untimed_replays_run_and_have_no_time) {
