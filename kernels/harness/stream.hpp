@@ -4,14 +4,14 @@
 
 namespace tilesweep {
 
-/// Only reads some bytes and writes others, interleaved in proportion: the least that a kernel which moves
-/// those bytes can do. It gives the memory ceilings, evicts caches, and is the yardstick of the scorecard.
+/// Only reads some bytes and writes others, interleaved in proportion. It gives the memory ceilings, evicts
+/// caches, and is the yardstick of the scorecard.
 class StreamKernel {
  public:
   /// Launch shapes, of which the fastest depends on the device and the size. On a CPU the even ones use
   /// every core, and the odd ones a single core.
   static int variants();
-  /// The first few are the ones worth trying on large buffers.
+  /// The ceilings try only the first few, to keep their compiling short.
   static constexpr int ceiling_variants = 3;
   /// Reading this word makes the kernel write a word of its own, which is what keeps its loads alive.
   static constexpr std::uint32_t rare_word = 0x5bd1e995;

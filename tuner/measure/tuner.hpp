@@ -14,7 +14,7 @@ class Tuner {
   explicit Tuner(std::shared_ptr<Device> device, const TimingSettings& settings = {});
   ~Tuner();
 
-  /// Measured on the first call, in about a second. Only guided search needs them.
+  /// Measured on the first call, in about a second. Of the tuning, only guided search needs them.
   const Ceilings& ceilings();
 
   /// Returns at once, and compiles a coming task's kernels in the background, behind those of the current
