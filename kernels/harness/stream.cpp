@@ -14,12 +14,9 @@ using device::stream::Config;
 using device::stream::line_bytes;
 using device::stream::Params;
 
-constexpr std::array shapes{
-    Config{256, 2, 0, 0}, Config{256, 1, 0, 0}, Config{256, 4, 0, 0},  Config{256, 8, 0, 0},
-    Config{512, 2, 0, 0}, Config{512, 4, 0, 0}, Config{1024, 1, 0, 0}, Config{128, 4, 0, 0},
-    Config{256, 2, 1, 0}, Config{256, 4, 1, 0}, Config{256, 8, 1, 0},  Config{512, 4, 1, 0},
-    Config{256, 2, 0, 1}, Config{256, 2, 0, 2}, Config{256, 4, 1, 1},  Config{256, 4, 1, 2},
-};
+// On an H200, other cube sizes and streaming cache hints beat the best of these by under 1% at any size.
+constexpr std::array shapes{Config{256, 2, 0}, Config{256, 8, 0}, Config{256, 4, 0},
+                            Config{256, 1, 0}, Config{256, 4, 1}, Config{256, 8, 1}};
 constexpr std::int64_t host_cube_bytes = 4 << 10;
 
 void run_on_host(const void* erased, std::int64_t cube) {

@@ -11,8 +11,6 @@ struct Config {
   int depth;
   /// Whether a cube asks for its input while the launch before it drains.
   int prefetch;
-  /// Whether accesses are marked as not to be used again.
-  int streaming;
 };
 TS_CONFIG(Config);
 
@@ -47,29 +45,6 @@ TS_DEVICE void make_filler(u32 seed, u32* words) {
   for (int i = 0; i < 4; ++i) words[i] = (seed + i) * 0x9e3779b9;
 }
 
-TS_DEVICE void load(const u8* address, u32* words) {
-#ifdef __CUDACC_RTC__
-  if (config.streaming) {
-    asm volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                 : "l"(__cvta_generic_to_global(address)));
-    return;
-  }
-#endif
-  load_vector<4>(address, words);
-}
-
-TS_DEVICE void store(u8* address, const u32* words) {
-#ifdef __CUDACC_RTC__
-  if (config.streaming > 1) {
-    asm volatile("st.global.cs.v4.u32 [%4], {%0, %1, %2, %3};" ::"r"(words[0]), "r"(words[1]), "r"(words[2]),
-                 "r"(words[3]), "l"(__cvta_generic_to_global(address)));
-    return;
-  }
-#endif
-  store_vector<4>(address, words);
-}
-
 TS_DEVICE void run(const Params& p) {
   const int cube = cube_index();
   const u8* in = p.in.base + p.in.begin(cube);
@@ -85,12 +60,12 @@ TS_DEVICE void run(const Params& p) {
   TS_UNROLL
   for (int i = 0; i < config.depth; ++i) {
     const int offset = (i * config.units + unit_index()) * 16;
-    if (offset < read) load(in + offset, loaded[i]);
+    if (offset < read) load_vector<4>(in + offset, loaded[i]);
   }
   TS_UNROLL
   for (int i = 0; i < config.depth; ++i) {
     const int offset = (i * config.units + unit_index()) * 16;
-    if (offset < written) store(out + offset, filler);
+    if (offset < written) store_vector<4>(out + offset, filler);
   }
   u32 fold = 0;
   if (cube == 0) {
