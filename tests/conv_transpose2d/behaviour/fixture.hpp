@@ -13,6 +13,13 @@ inline Blueprint conv_blueprint(std::string_view text) {
 }
 inline Problem conv_problem(const std::string& words) { return parse_problem("conv_transpose2d " + words); }
 
+/// rocBLAS is an optional package, whereas every CUDA toolkit has cuBLASLt.
+inline bool lacks_blas_for(Device& device, const Blueprint& blueprint) {
+  return device.info().name.starts_with("hip") &&
+         blueprint.as<ConvBlueprint>().algorithm == ConvAlgorithm::gemm_col2im &&
+         device.load_gemm({.m = 1, .n = 1, .k = 1, .lda = 1, .ldb = 1, .ldc = 1}).index() != 0;
+}
+
 struct Trial {
   Case data;
   Blueprint blueprint;
@@ -64,6 +71,7 @@ class conv_on : public ::testing::TestWithParam<DeviceChoice> {
     pool.submit(kernels, CompilePool::now);
     pool.wait(kernels);
     for (const auto& [data, blueprint, conditions] : trials) {
+      if (lacks_blas_for(device(), blueprint)) continue;
       EXPECT_TRUE(matches(data.problem, launch(device(), data.problem, blueprint, data.inputs, conditions),
                           data.expected))
           << blueprint.text();

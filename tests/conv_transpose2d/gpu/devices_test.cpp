@@ -17,6 +17,7 @@ TEST(conv_gpu, every_algorithm_writes_more_than_two_to_the_31_outputs) {
     verifier.set_problem(operation_of(problem), problem, Alignment::vector);
     for (const char* text : {"algorithm=direct", "algorithm=direct phases=none", "algorithm=gemm_col2im",
                              "algorithm=implicit_gemm"}) {
+      if (lacks_blas_for(*gpu, conv_blueprint(text))) continue;
       const auto recipe =
           std::get<0>(operation_of(problem).resolve(problem, conv_blueprint(text), gpu->hardware(), {}));
       const auto launcher = std::get<0>(recipe->load(*gpu));
