@@ -30,7 +30,8 @@ struct ResizeBlueprint {
   bool exchange = false;
   CountOrAuto ahead;
   std::int64_t prefetch = 0;
-  CountOrAuto slice;
+
+  bool operator==(const ResizeBlueprint&) const = default;
 
   static void fields(auto& self, auto&& key) {
     constexpr Rule count{.most = 1 << 20};
@@ -45,7 +46,6 @@ struct ResizeBlueprint {
     key("exchange", self.exchange);
     key("ahead", self.ahead, {.most = 8});
     key("prefetch", self.prefetch, {.least = 0, .most = 64});
-    key("slice", self.slice, count);
   }
 };
 

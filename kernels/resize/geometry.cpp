@@ -6,7 +6,7 @@ namespace {
 namespace kernel = device::resize;
 using device::Divisor;
 
-/// Where `slice` is auto, the part of a pixel that one cube takes. A cube then spans more pixels, and the
+/// The part of a pixel that one cube takes. A cube then spans more pixels, and the
 /// taps that they have in common come from its own cache.
 constexpr std::int64_t slice_bytes = 512;
 
@@ -35,10 +35,8 @@ std::int64_t spread_units(const Job& job, const ResizeBlueprint& blueprint, cons
   const std::int64_t units = blueprint.planes * plane_size;
   const bool flat = config.run_blocks > 1;
   const std::int64_t pixel_blocks = flat || config.planar ? 1 : ceil_div(job.channels, config.lanes);
-  const std::int64_t wanted = blueprint.slice.count != 0 ? blueprint.slice.count / config.lanes
-                              : config.copies || config.staged
-                                  ? units
-                                  : slice_bytes / (config.lanes * job.element_size);
+  const std::int64_t wanted =
+      config.copies || config.staged ? units : slice_bytes / (config.lanes * job.element_size);
   const std::int64_t slice_blocks = even_part(pixel_blocks, std::clamp<std::int64_t>(wanted, 1, units));
   const std::int64_t row_runs =
       flat ? job.written_row() / config.run_blocks : ceil_div(job.columns.written_extent(), config.pixels);

@@ -23,6 +23,7 @@ struct Job {
   /// In elements.
   std::int64_t source_row() const { return columns.source_extent() * channels; }
   std::int64_t written_row() const { return columns.written_extent() * channels; }
+  bool shrinks() const { return source_row() * rows.source_extent() > written_row() * rows.written_extent(); }
   Axis forward_rows() const { return {problem, &Extent::h, Direction::forward}; }
 
   ResizeProblem problem;

@@ -1,4 +1,5 @@
 // The blueprints that a sweep tries by default.
+#include <algorithm>
 #include <bit>
 #include <set>
 
@@ -31,6 +32,8 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
         forms.push_back({.cols = cols, .window = window, .vector_bytes = bytes});
     }
   }
+  // The windows of a steep backward are too long for more than one at a time.
+  if (job.columns.window(1) > 16) forms.push_back({.channel_block = {1}});
   // An odd row has runs of one element.
   if (job.written_row() % 2 == 1) forms.push_back({.cols = 8});
   for (const std::int64_t bytes : {16, 8, 4})
@@ -55,8 +58,7 @@ int registers(const Config& config) {
 bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
   if (config.schedule == kernel::loop) return config.runs == 1;
   if (config.lanes > 8 || registers(config) > 170) return false;
-  const bool shrinks =
-      job.source_row() * job.rows.source_extent() > job.written_row() * job.rows.written_extent();
+  const bool shrinks = job.shrinks();
   const std::int64_t pixel_bytes = job.channels * job.element_size;
   const std::int64_t bytes = unit_values(config) * job.element_size;
   const std::int64_t run_bytes = bytes / config.runs;
@@ -66,49 +68,46 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
       !config.periodic && job.channels == 1 && job.columns.repeats_every(config.run_blocks * config.pixels);
   const bool needlessly_narrow =
       pixel_bytes % 16 == 0 && (form.vector_bytes < 8 || (form.vector_bytes < 16 && config.runs > 1));
-  const bool too_wide = config.runs > 1 && (bytes > 32 || (config.runs > 2 && run_bytes > 4) ||
-                                            (config.pixels > 1 && config.lanes > 1));
+  const bool too_wide =
+      config.runs > 1 &&
+      (bytes > 32 || (job.backward() && config.window > 4 && config.pixels == 1 && config.runs > 2) ||
+       (config.runs > 2 && run_bytes > 4) || (config.pixels > 1 && config.lanes > 1));
   const bool too_little = !shrinks && bytes < 8 && (config.store_width > 1 || unit_values(config) == 1);
-  const bool reloads_rows = config.schedule == kernel::direct && !shrinks && config.row_taps > 2;
+  const bool reloads_rows = config.schedule == kernel::direct && job.rows.taps() > 1 &&
+                            config.row_taps > (!shrinks         ? 2
+                                               : job.backward() ? 4
+                                                                : 6);
   const bool stages_in_vain = config.staged && (config.copies || pixel_bytes > 256);
   return !(shares_nothing || could_load_vectors || needlessly_narrow || too_wide || too_little ||
            reloads_rows || stages_in_vain);
 }
 
-/// Adds the ways to launch one unit shape. Few shapes leave time for more of them.
+/// Adds the ways to launch one unit shape. `thoroughly` is for problems with few shapes.
 void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
-                  bool few_shapes, std::vector<ResizeBlueprint>& space) {
+                  bool thoroughly, std::vector<ResizeBlueprint>& space) {
   using Counts = std::vector<std::int64_t>;
   const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
-  const Counts rows = few_shapes             ? Counts{1, 2, 3, 4, 6, 8, 12, 16, 32}
-                      : !walks               ? Counts{1, 2, 4}
-                      : config.row_taps <= 2 ? Counts{2, 4, 8, 16}
-                                             : Counts{4, 8, 16, 32, 64};
-  const auto add = [&] {
-    const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
-    const auto* fits = std::get_if<Geometry>(&geometry);
-    if (fits != nullptr && fits->shape.shared_bytes <= fits->shape.units * 400) space.push_back(blueprint);
-  };
-  const bool slices = !config.staged && config.run_blocks == 1 && job.channels * job.element_size > 256;
+  const Counts rows = thoroughly && walks    ? Counts{2, 4, 6, 8, 12, 16, 32, 64}
+                      : thoroughly           ? Counts{1, 2, 4, 8}
+                      : !walks               ? Counts{1, 4}
+                      : config.row_taps <= 2 ? Counts{4, 8, 16}
+                                             : Counts{8, 16, 32, 64};
+  const Counts prefetches = config.staged   ? Counts{0}
+                            : !walks        ? Counts{0, 4}
+                            : job.shrinks() ? Counts{4, 10}
+                                            : Counts{4, 32};
   for (const std::int64_t count : rows) {
-    blueprint.rows = count;
-    for (const std::int64_t units : {32, 64, 128, 192, 256}) {
-      if (!few_shapes && (units == 32 || units == 192 || (units == 64 && (!walks || count < 16)) ||
-                          (units == 256 && count > 16)))
-        continue;
-      blueprint.planes = ceil_div(units, hardware.plane_size);
-      add();
-      if (units != 128 && !(few_shapes && units == 256)) continue;
-      for (const std::int64_t prefetch : {4, 32}) {
-        if (config.staged || job.rows.window(count) <= prefetch / 8 || (!walks && count > 1)) continue;
+    for (const std::int64_t units : thoroughly      ? Counts{32, 64, 128, 256}
+                                    : config.staged ? Counts{64, 128, 256}
+                                                    : Counts{128, 256}) {
+      for (const std::int64_t prefetch : prefetches) {
+        if (!thoroughly && units != 128 && prefetch != prefetches.front()) continue;
+        blueprint.rows = count;
+        blueprint.planes = ceil_div(units, hardware.plane_size);
         blueprint.prefetch = prefetch;
-        add();
-      }
-      blueprint.prefetch = 0;
-      if (slices && count >= 8) {
-        blueprint.slice = {128 / job.element_size};
-        add();
-        blueprint.slice = {};
+        const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
+        const auto* fits = std::get_if<Geometry>(&geometry);
+        if (fits != nullptr && fits->shape.shared_bytes <= units * 400) space.push_back(blueprint);
       }
     }
   }
@@ -139,10 +138,13 @@ std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& har
     }
   }
   std::vector<ResizeBlueprint> space;
-  for (const bool few_shapes : {false, true}) {
-    if (space.size() >= 100) break;
-    space.clear();
-    for (const auto& [form, config] : shapes) add_launches(job, hardware, form, config, few_shapes, space);
+  for (const auto& [form, config] : shapes) add_launches(job, hardware, form, config, false, space);
+  for (auto shape = shapes.begin(); shape != shapes.end() && space.size() < 100; ++shape) {
+    std::vector<ResizeBlueprint> more;
+    add_launches(job, hardware, shape->first, shape->second, true, more);
+    for (const ResizeBlueprint& blueprint : more) {
+      if (std::find(space.begin(), space.end(), blueprint) == space.end()) space.push_back(blueprint);
+    }
   }
   return space;
 }

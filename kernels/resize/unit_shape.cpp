@@ -176,6 +176,8 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
   const bool one_long_run =
       unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
   config.exchange = blueprint.exchange && one_long_run && unit.values() > config.store_width;
+  const bool walks = schedule == kernel::walk_forward || schedule == kernel::walk_backward;
+  config.reads_on = walks && !config.staged && blueprint.prefetch > 0 && job.shrinks();
   config.ahead = choose_ahead(blueprint, config);
   const std::int64_t loaded =
       std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;

@@ -35,11 +35,12 @@ def agrees(peer: Peer, plan: Plan, inputs: list[torch.Tensor], output: torch.Ten
     return bool(ours.isfinite().all() and far.float().mean() < 0.05)
 
 
-def stream_us(stream: Stream, problem: Problem, sets: int) -> float:
+@functools.cache
+def stream_us(stream: Stream, read_bytes: int, written_bytes: int, sets: int) -> float:
     def buffers(size: int) -> list[torch.Tensor]:
         return [torch.randn(size // 4, device=stream.device) for _ in range(sets)]
 
-    sources, targets = buffers(problem.read_bytes), buffers(problem.written_bytes)
+    sources, targets = buffers(read_bytes), buffers(written_bytes)
 
     def launch(variant: int, index: int) -> torch.Tensor:
         return stream.launch(variant, sources[index], targets[index])
@@ -72,7 +73,7 @@ def run_case(suite: Suite, problem: Problem, plan: Plan, stream: Stream | None, 
         suite.group(problem),
         plan.description,
         time_us(lambda index: plan.launch(inputs[index], outputs[index]), sets, device),
-        stream_us(stream, problem, sets) if stream else None,
+        stream_us(stream, problem.read_bytes, problem.written_bytes, sets) if stream else None,
         {peer.name: peer_us(peer) for peer in peers},
         faults,
     )

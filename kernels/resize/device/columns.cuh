@@ -15,6 +15,7 @@ struct Block {
   int start;
   int limit;          ///< With `masked`, nothing is loaded from here on.
   int entry;          ///< In the column table.
+  int middle;         ///< With `reads_on`, bytes from the start to what is prefetched.
   const u8* address;  ///< Of the start, in the cube's first source row.
 };
 
@@ -52,10 +53,19 @@ TS_DEVICE void load_weights(const Params& p, const Block& block, float* weights)
   }
 }
 
+/// The element of a source row that is prefetched for a block.
+TS_DEVICE int window_middle(const Params& p, const Block& block) {
+  const int middle = block.start + config.load_pad + config.window / 2 * config.channels;
+  return clamped(middle, 0, p.source_width * config.channels - 1);
+}
+
 TS_DEVICE void aim_block(const Params& p, const Source& source, Block& block) {
   const i64 bytes = source.origin + i64{block.start} * element_size();
   block.address = config.staged ? pinned_shared(shared_memory() + bytes) : pinned_global(p.input + bytes);
-  if (config.masked) block = {pinned(block.start), pinned(block.limit), block.entry, block.address};
+  if (config.reads_on) block.middle = pinned((window_middle(p, block) - block.start) * element_size());
+  if (!config.masked) return;
+  block.start = pinned(block.start);
+  block.limit = pinned(block.limit);
 }
 
 /// A block's window in source row y, counted from the cube's first. A row outside the cube's gives the
@@ -94,8 +104,7 @@ TS_DEVICE void prefetch_rows(const Params& p, const Place& place, const Block* b
   for (int left = least(p.prefetch, place.source_last - place.source_first + 1); left > 0; --left) {
     TS_UNROLL
     for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
-      const int middle = blocks[b].start + config.load_pad + config.window / 2 * config.channels;
-      prefetch(row + i64{clamped(middle, 0, row_length - 1)} * element_size());
+      prefetch(row + i64{window_middle(p, blocks[b])} * element_size());
     }
     row += i64{row_length} * element_size();
   }

@@ -55,6 +55,7 @@ struct Config {
   int exchange;     ///< A plane passes its row through shared memory, so that neighbours store side by side.
   int row_taps;     ///< Weights in an entry of the row table.
   int row_padding;  ///< Some of them are zeros for rows that the written row does not read.
+  int reads_on;     ///< A walk reads more than it writes, so it keeps prefetching as it goes.
   int fine;         ///< Lines need all their bits.
   int ahead;        ///< Rows whose loads are in flight together.
 };

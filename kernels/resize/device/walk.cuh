@@ -41,8 +41,12 @@ TS_DEVICE void start_walk(const Unit& unit, int y, u32* raw) {
 
 /// Filters source row y, which is due in a slot of `raw`, after starting the loads for the slot that the
 /// row before it has left. Refilling the same slot would need copies, which wait for the loads.
-TS_DEVICE void take_row(const Unit& unit, int y, int slot, u32* raw, float* values) {
+TS_DEVICE void take_row(const Params& p, const Unit& unit, int y, int slot, u32* raw, float* values) {
   load_row(unit, y + config.ahead - 1, raw + (slot + config.ahead - 1) % config.ahead * TS_ROW_WORDS);
+  TS_UNROLL
+  for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
+    if (config.reads_on) prefetch(window_in_row(unit, b, y + p.prefetch) + unit.blocks[b].middle);
+  }
   u32 words[TS_ROW_WORDS];
   // The compiler splits a word of which only half is used as soon as it is loaded, which also waits.
   // Adding a zero that it cannot foresee keeps the word whole.
@@ -84,7 +88,7 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
   for (;; y += turn) {
     TS_UNROLL_BY(turn)
     for (int step = 0; step < turn; ++step) {
-      take_row(unit, y + step, step % config.ahead, raw, ring + step % config.row_taps * TS_VALUES);
+      take_row(p, unit, y + step, step % config.ahead, raw, ring + step % config.row_taps * TS_VALUES);
       TS_KEEP_LOOP
       for (--missing; missing == 0;) {
         u32 entry[TS_ENTRY_WORDS];
@@ -142,7 +146,7 @@ TS_DEVICE void run_walk_backward(const Params& p, const Unit& unit) {
       u32 entry[TS_ENTRY_WORDS];
       load_row_entry(table + (y + slot) * TS_ENTRY_WORDS, entry);
       float values[TS_VALUES];
-      take_row(unit, y + slot, slot, raw, values);
+      take_row(p, unit, y + slot, slot, raw, values);
       TS_UNROLL
       for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
         sums[i] = multiply_add(float_of(entry[i / TS_VALUES]), values[i % TS_VALUES], sums[i]);

@@ -51,7 +51,6 @@ Blueprint draw_blueprint(bool cpu) {
   blueprint.exchange = between(0, 1) == 0;
   blueprint.ahead = {one_of({0, 0, 1, 3})};
   blueprint.prefetch = one_of({0, 3});
-  blueprint.slice = {one_of({0, 0, 8})};
   return Record::of(blueprint);
 }
 
