@@ -12,7 +12,8 @@ scripts/setup.sh fuzz
 # Only the readers, and the arithmetic on what they read, are instrumented. The rest comes from build/.
 sources=(tests/fuzz/readers.cpp cost_model/*.cpp cli/npy/{format,elements}.cpp sweeps/grid*.cpp
   tuner/{strategy,selector,features}.cpp tuner/intents/*.cpp tuner/table/{header*,index,table}.cpp
-  kernels/resize/{axis,geometry,unit_shape}.cpp db/exchange/{foreign,json_file}.cpp)
+  kernels/kernel.cpp kernels/resize/{axis,geometry,gpu_recipe,unit_shape}.cpp
+  kernels/conv_transpose2d/{direct,gemm_col2im,geometry,implicit_gemm/recipe}.cpp db/exchange/{foreign,json_file}.cpp)
 flags=(-std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all
   -D_GLIBCXX_ASSERTIONS -DFMT_HEADER_ONLY -Itests -Ituner/include)
 for layer in build/include/*; do flags+=("-I$layer"); done
@@ -28,8 +29,10 @@ clang++ "${flags[@]}" "${objects[@]}" build/{sweeps,db,tuner,kernels,cost_model}
 status=0
 for reader in "${readers[@]##*/}"; do
   mkdir -p "build/fuzz/$reader"
-  TILESWEEP_FUZZ_READER=$reader build/fuzz/fuzzer -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 \
-    -print_final_stats=1 -artifact_prefix="build/fuzz/$reader-" "build/fuzz/$reader" "tests/fuzz/inputs/$reader" ||
-    status=1
+  echo "Fuzzing $reader"
+  # Some readers take a file, which is written for every input.
+  TMPDIR=/dev/shm TILESWEEP_FUZZ_READER=$reader build/fuzz/fuzzer -max_total_time="$seconds" -timeout=10 \
+    -dict=tests/fuzz/words.dict -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+    -artifact_prefix="build/fuzz/$reader-" "build/fuzz/$reader" "tests/fuzz/inputs/$reader" || status=1
 done
 exit $status

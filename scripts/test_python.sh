@@ -8,5 +8,8 @@ cd "$(dirname "$0")/.."
 scripts/setup.sh build python
 "${PYTHON:-python3}" -m venv --system-site-packages build/python
 build/python/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
-  --requirement tests/python/requirements.txt .
+  --requirement tests/python/requirements.txt --requirement scripts/lint-requirements.txt .
+# scripts/lint.sh has no PyTorch, so only this checks against its types.
+build/python/bin/python -m mypy --strict --cache-dir build/python/mypy python/tilesweep tests/python \
+  benchmarks/python_calls.py
 TILESWEEP_CACHE_DIR=$PWD/build/test_cache build/python/bin/python -m pytest -p no:cacheprovider tests/python "$@"

@@ -44,7 +44,7 @@ def interpolate(
         extent = pair("size", size)
     elif size is None and scale_factor is not None:
         factors = pair("scale_factor", scale_factor)
-        extent = torch.sym_int(shape[2] * factors[0]), torch.sym_int(shape[3] * factors[1])
+        extent = math.floor(shape[2] * factors[0]), math.floor(shape[3] * factors[1])
         if not recompute_scale_factor and not align_corners:
             scales = float(factors[0]), float(factors[1])
     else:

@@ -20,9 +20,9 @@ def test_values_are_pytorchs_in_every_mix_of_layouts(device: str) -> None:
     ]
     for how, input_layout, weight_layout, biased in itertools.product(geometries, layouts, layouts, (False, True)):
         x, w, b = tensors(device, how.get("groups", 1))
-        given = [x.contiguous(memory_format=input_layout), w.contiguous(memory_format=weight_layout), b][: 2 + biased]
-        ours = tilesweep.conv_transpose2d(given[0], given[1], b if biased else None, **how)
-        assert_close(ours, F.conv_transpose2d(*(tensor.double() for tensor in given), **how).float())
+        x, w = x.contiguous(memory_format=input_layout), w.contiguous(memory_format=weight_layout)
+        ours = tilesweep.conv_transpose2d(x, w, b if biased else None, **how)
+        assert_close(ours, F.conv_transpose2d(x.double(), w.double(), b.double() if biased else None, **how).float())
         assert ours.is_contiguous() == (torch.channels_last not in (input_layout, weight_layout))
 
 
@@ -56,7 +56,8 @@ def test_autocast_lowers_the_precision_as_pytorchs_does(device: str) -> None:
     x, w, b = tensors(device)
     with torch.autocast(x.device.type, torch.bfloat16):
         ours = tilesweep.conv_transpose2d(x, w, b)
-    assert_close(ours, F.conv_transpose2d(*(tensor.bfloat16().double() for tensor in (x, w, b))).bfloat16())
+    x, w, b = (tensor.bfloat16().double() for tensor in (x, w, b))
+    assert_close(ours, F.conv_transpose2d(x, w, b).bfloat16())
 
 
 def test_it_compiles(device: str) -> None:

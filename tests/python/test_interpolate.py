@@ -117,7 +117,7 @@ def test_what_is_unsupported_or_wrong_raises() -> None:
         with pytest.raises(error, match=message):
             tilesweep.interpolate(**{"input": x, "size": 8, **change})
     with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="forward-mode"):
-        doubled(forward_ad.make_dual(x, x))
+        doubled(forward_ad.make_dual(x, x))  # type: ignore[no-untyped-call, unused-ignore]
 
 
 def test_autocast_gives_pytorchs_type(device: str) -> None:
