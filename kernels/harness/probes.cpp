@@ -64,6 +64,10 @@ Probe waiting_probe(Device& device, std::chrono::nanoseconds duration) {
   return {bind(device, spec_of({probes::wait}, wait_on_host), 1, 1, duration.count())};
 }
 
+KernelSpec arithmetic_probe_spec(Dtype dtype) {
+  return spec_of({probes::arithmetic, static_cast<int>(dtype)}, arithmetic_on_host);
+}
+
 Probe arithmetic_probe(Device& device, Dtype dtype) {
   const Hardware& hardware = device.hardware();
   const bool cpu = hardware.is_cpu();
@@ -72,9 +76,7 @@ Probe arithmetic_probe(Device& device, Dtype dtype) {
   const std::int64_t rounds = cpu ? 200'000 : 200;
   const std::int64_t each_round =
       cpu ? host_lanes : units * probes::chains * probes::repeats * 4 / element_bytes(dtype);
-  return {bind(device, spec_of({probes::arithmetic, static_cast<int>(dtype)}, arithmetic_on_host), cubes,
-               units, rounds),
-          2 * cubes * rounds * each_round};
+  return {bind(device, arithmetic_probe_spec(dtype), cubes, units, rounds), 2 * cubes * rounds * each_round};
 }
 
 }  // namespace tilesweep

@@ -21,5 +21,6 @@ KernelSpec empty_probe_spec();
 Probe waiting_probe(Device& device, std::chrono::nanoseconds duration);
 /// Multiply-adds on the whole device, for about a millisecond. A CPU does every type in f32.
 Probe arithmetic_probe(Device& device, Dtype dtype);
+KernelSpec arithmetic_probe_spec(Dtype dtype);
 
 }  // namespace tilesweep

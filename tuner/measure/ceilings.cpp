@@ -67,6 +67,14 @@ double matrix_rate(Device& device, Timer& timer, Dtype dtype) {
 
 }  // namespace
 
+std::vector<KernelSpec> ceiling_kernels() {
+  std::vector<KernelSpec> specs{arithmetic_probe_spec(Dtype::f32), arithmetic_probe_spec(Dtype::f16),
+                                arithmetic_probe_spec(Dtype::bf16)};
+  for (int variant = 0; variant < StreamKernel::ceiling_variants; ++variant)
+    specs.push_back(StreamKernel::spec(variant));
+  return specs;
+}
+
 Ceilings measure_ceilings(Device& device, Timer& timer) {
   const bool cpu = device.hardware().is_cpu();
   std::vector<StreamKernel> kernels;

@@ -203,7 +203,9 @@ Tuner::~Tuner() = default;
 
 const Ceilings& Tuner::ceilings() {
   std::optional<Ceilings>& ceilings = state_->ceilings;
-  return ceilings ? *ceilings : ceilings.emplace(measure_ceilings(*state_->device, state_->rig.timer()));
+  if (ceilings) return *ceilings;
+  state_->rig.compiler.submit(ceiling_kernels(), CompilePool::now);
+  return ceilings.emplace(measure_ceilings(*state_->device, state_->rig.timer()));
 }
 
 void Tuner::compile_ahead(const Operation& operation, const TuningTask& task) {
