@@ -65,7 +65,8 @@ Probe waiting_probe(Device& device, std::chrono::nanoseconds duration) {
 }
 
 KernelSpec arithmetic_probe_spec(Dtype dtype) {
-  return spec_of({probes::arithmetic, static_cast<int>(dtype)}, arithmetic_on_host);
+  return spec_of({probes::arithmetic, static_cast<int>(dtype)},
+                 [](const void* params, std::int64_t cube) { arithmetic_on_host(params, cube); });
 }
 
 Probe arithmetic_probe(Device& device, Dtype dtype) {
