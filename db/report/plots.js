@@ -48,7 +48,7 @@ const winnerTip = (row) => [row.problem, row.blueprint, `${short(row.time)} µs,
 function showRoofline({points, ceilings, problems}) {
   const rows = points.filter((row) => row.ops > 0);
   if (!ceilings || !rows.length) return explain('roofline', 'This run records no arithmetic to plot.', true);
-  explain('roofline', `The winner of each problem that does arithmetic.${sampleNote(points.length, problems)}`);
+  explain('roofline', `Each winner that does arithmetic, by its problem's nominal count.${sampleNote(points.length, problems)}`);
   const series = byOperation(rows, (row) => ({x: row.ops / row.bytes, y: row.ops / row.time / 1e3, tip: winnerTip(row)}));
   const ridge = ceilings.gop_s ? [ceilings.gop_s / ceilings.gb_s] : [];
   const roof = guide('measured ceilings', series, (x) => Math.min(x * ceilings.gb_s, ceilings.gop_s || Infinity), ridge);
@@ -73,8 +73,10 @@ function showGenerations(pairs) {
     explain('generations', `${pair.b} is ${times(pair.speedup)} as fast: the geometric mean over ` +
                            `${whole(pair.problems)} shared problem${pair.problems > 1 ? 's' : ''}.${sampleNote(pair.points.length, pair.problems)}`);
     const series = byOperation(pair.points, (row) => ({x: row.time, y: row.speedup, tip: [row.problem, times(row.speedup)]}));
+    const speedups = pair.points.map(({speedup}) => speedup).concat(1);
+    const wide = Math.max(...speedups) > 5 * Math.min(...speedups);
     plot('generations', 'scatter', [...series, guide('equal', series, () => 1)],
-         {x: logAxis(`µs on ${pair.a}`), y: {...axis('speed-up'), grace: '5%'}});
+         {x: logAxis(`µs on ${pair.a}`), y: wide ? logAxis('speed-up') : {...axis('speed-up'), grace: '5%'}});
   });
 }
 

@@ -17,15 +17,15 @@ Strings documented_queries() {
 }
 
 struct Sample : DatabaseTest {
-  /// Two made-up models are added, so that the queries that pair models have rows whatever the sample holds.
-  Sample() {
-    folder.write("results.db", Process({"gzip", "-dc", "examples/sample.db.gz"}).wait().out);
-    for (const char* model : {"Model A", "Model B"}) {
-      sweep.spec.hardware.model = model;
-      sweep.record(file);
-    }
-  }
+  Sample() { folder.write("results.db", Process({"gzip", "-dc", "examples/sample.db.gz"}).wait().out); }
 };
+
+TEST_F(Sample, two_real_runs_compare_clean_and_planted_slowdowns_are_found) {
+  const Finished check =
+      Process({"scripts/check_compare.sh", file, "4", "5"}, {"TILESWEEP=" + tilesweep_path()}).wait();
+  EXPECT_EQ(check.exit_code, 0) << check;
+  EXPECT_THAT(check.out, HasSubstr("ten problems: found 10 of 10"));
+}
 
 TEST_F(Sample, every_documented_query_gives_the_same_rows_in_the_stock_shell) {
   for (const std::string& query : documented_queries()) {
