@@ -1,3 +1,8 @@
+// toml++ asserts that some bad input, such as "[[!", never comes, just before it reports it rightly. With
+// NDEBUG its assertions become assumptions, which let clang drop the report.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
