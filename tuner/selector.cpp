@@ -34,7 +34,7 @@ OrRefusal<Selection> consult(const Table& table, const Problem& problem, const H
     if (!refusal) return Selection{*blueprint, source, scope, origin_of(match, scope)};
     if (!first) first = refusal;
   }
-  if (!first) return Refusal{"the table has no entry for this problem, and no tree that this build can use"};
+  if (!first) return Refusal{"the table has no entry for this problem, and no tree with a pick for it"};
   return Refusal{fmt::format("the pick of the table's {} for {} cannot run: {}", name_of(source),
                              match.section->device, first->reason)};
 }

@@ -82,6 +82,14 @@ TEST(emitter, guided_run_with_gaps_gives_a_tree) {
   EXPECT_EQ(pick(emitted, 71), with_rows(2));
 }
 
+TEST(emitter, ranking_is_empty_where_throughput_beats_every_blueprint) {
+  using Kind = Slowdowns::Kind;
+  Slowdowns::Row row{.cells = {{0.2F, Kind::measured}}, .throughput = {0.1F, Kind::measured}};
+  EXPECT_TRUE(choose_ranking({&row}, std::array{1.F}, std::array{0}).empty());
+  row.throughput.slowdown = 0.3F;
+  EXPECT_EQ(choose_ranking({&row}, std::array{1.F}, std::array{0}), std::vector{0});
+}
+
 TEST(emitter, few_problems_get_entries_alone) {
   const EmittedSection emitted = emit_section(sweep_of(3, two_regimes), nullptr);
   EXPECT_EQ(emitted.section.entries.size(), 3U);

@@ -48,7 +48,7 @@ std::vector<int> choose_ranking(const Rows& rows, std::span<const float> weights
     return total;
   };
   std::vector<int> best;
-  for (double least = HUGE_VAL; best.size() < Ranking().size(); least -= least_gain) {
+  for (double least = loss(best) + least_gain; best.size() < Ranking().size(); least -= least_gain) {
     const std::vector<int> shorter = best;
     for (const int blueprint : palette) {
       for (std::size_t place = 0; place <= shorter.size(); ++place) {

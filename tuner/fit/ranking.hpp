@@ -16,7 +16,7 @@ float loss_of(const Slowdowns::Cell& cell);
 std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidates);
 
 /// The list from `palette` whose first launchable member does best on `rows`, each counted by its weight.
-/// The weights add up to 1.
+/// The weights add up to 1. It is empty where `throughput` does better than any.
 std::vector<int> choose_ranking(const Rows& rows, std::span<const float> weights,
                                 std::span<const int> palette);
 

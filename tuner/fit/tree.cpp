@@ -13,7 +13,7 @@ constexpr int copies = 3;
 /// Splits should tell good from mediocre, not bad from worse.
 constexpr float worst_loss_for_splits = 0.25F;
 /// The part of a leaf's opinion that comes from all rows, so that it shuns what is ruinous elsewhere.
-constexpr float general_share = 0.02F;
+constexpr float general_share = 0.05F;
 /// What a leaf must take off the mean loss to earn its place.
 constexpr double least_gain_of_leaf = 1e-5;
 
@@ -66,7 +66,7 @@ class Distiller {
     const std::vector<Point> swept = swept_points(rows, palette_);
     for (int i = 0; i < forest_size; ++i)
       forest_.push_back(grow_partition(
-          swept, {.features = features, .least_in_leaf = 2, .deepest = 20, .random = &random}));
+          swept, {.features = features, .least_in_leaf = 1, .deepest = 20, .random = &random}));
     points_ = mixed_points(rows, slowdowns.derived, random);
     for (Point& point : points_) {
       for_each_neighbour(point, [&](int row, float weight) { add(point.losses, swept[row].losses, weight); });

@@ -80,11 +80,12 @@ void add_tree(const SweptOperation& swept, const TableSection* current, EmittedS
   // A tree that was fitted to these very times gains about this much from fitting their noise.
   constexpr double noise_allowance = 0.005;
   const Slowdowns slowdowns = find_slowdowns(swept, find_operation(swept.operation));
+  emitted.validation = cross_validate(slowdowns);
+  if (emitted.validation->tree.mean > emitted.validation->throughput.mean + noise_allowance) return;
   Rows rows;
   for (const Slowdowns::Row& row : slowdowns.rows) rows.push_back(&row);
   TableSection& section = emitted.section;
   store_tree(fit_tree(slowdowns, rows), swept, slowdowns, section);
-  emitted.validation = cross_validate(slowdowns);
   emitted.kept_tree = current != nullptr && mean_slowdown(*current, swept, slowdowns) <=
                                                 mean_slowdown(section, swept, slowdowns) + noise_allowance;
   if (emitted.kept_tree) {
@@ -123,9 +124,10 @@ std::string describe(const EmittedSection& emitted) {
   std::string text =
       fmt::format("{} on {}: {} entries", section.operation, section.device, section.entries.size());
   if (const std::optional<Validation>& validation = emitted.validation) {
-    text += fmt::format("; {} tree has {} leaves and {} blueprints\n",
-                        emitted.kept_tree ? "the unchanged" : "a new", (section.tree.size() + 1) / 2,
-                        section.blueprints.size());
+    text += section.tree.empty() ? "; a tree does worse than throughput, which other problems therefore get\n"
+                                 : fmt::format("; {} tree has {} leaves and {} blueprints\n",
+                                               emitted.kept_tree ? "the unchanged" : "a new",
+                                               (section.tree.size() + 1) / 2, section.blueprints.size());
     text += fmt::format("  slowdown on unseen problems, by {}-fold cross-validation:\n{:>25}{:>9}\n",
                         Validation::folds, "mean", "95th");
     text += score_line("table", validation->tree) + score_line("throughput", validation->throughput) +

@@ -24,7 +24,7 @@ struct EmittedSection {
   TableSection section;
   std::vector<ChangedPick> changes;
   bool kept_tree = false;
-  /// Empty where there is no tree.
+  /// Empty where there are too few problems. A tree that does worse than `throughput` here is left out.
   std::optional<Validation> validation;
 };
 
