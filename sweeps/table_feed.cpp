@@ -42,6 +42,17 @@ void require_comparable(const db::Run& a, const db::Run& b) {
   }
 }
 
+/// An entry that this build cannot read would never be used.
+void require_known(const Problem& problem, const std::string& winner) {
+  try {
+    const Blueprint parsed(operation_of(problem).blueprint_schema(), split_words(winner));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("the winner of {} is from another version of the kernels, so sweep again: {}",
+                    problem.text(), error.what()));
+  }
+}
+
 /// Gathers one operation on one device model.
 class Gatherer {
  public:
@@ -51,6 +62,7 @@ class Gatherer {
   void add(const db::ProblemResults& found) {
     if (!seen_.insert(found.problem).second || found.winner.empty()) return;
     SweptProblem problem{parse_problem(found.problem)};
+    require_known(problem.problem, found.winner);
     for (const db::Result& result : found.results) {
       const auto [number, added] = numbers_.try_emplace(result.blueprint, static_cast<int>(numbers_.size()));
       if (added) swept_.blueprints.push_back(result.blueprint);

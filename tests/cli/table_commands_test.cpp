@@ -30,14 +30,15 @@ db::RunSpec spec_for(const std::string& model) {
 class emit : public ::testing::Test {
  protected:
   /// A run of twelve problems, in which `rows` is twice as fast as one row.
-  void record(const db::RunSpec& spec, std::int64_t rows, bool complete = true) {
+  void record(const db::RunSpec& spec, std::int64_t rows, bool complete = true,
+              const std::string& more_keys = "") {
     db::Writer writer(database, spec, {.planned_problems = 12});
     const db::PartId part = writer.add_part({.ceilings = {1, 1000, 1000}});
     const auto took = [](double us) {
       return Measurement{.samples_ns = {1}, .time_us = us, .finalist = true};
     };
     for (int c = 1; c <= 12; ++c) {
-      writer.append(part, upsample(c), {{with_rows(1), took(20)}, {with_rows(rows), took(10)}});
+      writer.append(part, upsample(c), {{with_rows(1), took(20)}, {with_rows(rows) + more_keys, took(10)}});
       writer.finish(part, upsample(c), {});
     }
     writer.close(complete);
@@ -115,6 +116,11 @@ TEST_F(emit, refuses_a_database_with_nothing_to_offer) {
   record(spec_for("one"), 2, false);
   expect_refused("no complete sweep");
   expect_refused("7", {"--run", "7"});
+}
+
+TEST_F(emit, refuses_winners_that_this_build_cannot_read) {
+  record(spec_for("one"), 2, true, " warp_speed=9");
+  expect_refused("warp_speed");
 }
 
 TEST_F(emit, never_overwrites_a_file_that_is_no_table) {

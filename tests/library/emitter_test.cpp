@@ -67,7 +67,7 @@ TEST(emitter, leaf_ranks_a_fallback_behind_a_winner_that_is_sometimes_refused) {
 }
 
 TEST(emitter, blueprint_that_was_ever_wrong_stays_out_of_the_tree) {
-  const auto times = [](int c) { return c == 7 ? Times{-2, 20} : Times{10, 20}; };
+  const auto times = [](int c) { return c == 7 ? Times{-2, 11, 40, 40} : Times{10, 11, 40, 40}; };
   EXPECT_EQ(emit_section(sweep_of(20, times), nullptr).section.blueprints, std::vector{with_rows(2).text()});
 }
 
