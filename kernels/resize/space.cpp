@@ -45,19 +45,10 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
   return forms;
 }
 
-/// Registers that hold a unit's weights, loads and sums, roughly.
-int registers(const Config& config) {
-  const int weights =
-      config.copies ? 0 : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
-  const int loads = unit_row_words(config) *
-                    (config.schedule == kernel::direct ? config.row_taps : std::min(config.ahead, 2));
-  return weights + loads + unit_values(config) * (config.schedule == kernel::direct ? 1 : config.row_taps);
-}
-
 /// Leaves out the shapes that another in the space outdoes in every respect.
 bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
   if (config.schedule == kernel::loop) return config.runs == 1;
-  if (config.lanes > 8 || registers(config) > 170) return false;
+  if (unit_registers(config) > 170) return false;
   const bool shrinks = job.shrinks();
   const std::int64_t pixel_bytes = job.channels * job.element_size;
   const std::int64_t bytes = unit_values(config) * job.element_size;

@@ -16,6 +16,10 @@ namespace kernel = device::resize;
 constexpr std::int64_t max_values = 128;
 constexpr std::int64_t max_products = 2048;
 constexpr std::int64_t max_direct_loads = 2048;
+constexpr std::int64_t max_registers = 255;
+constexpr std::int64_t max_whole_pixel_lanes = 8;
+/// With more, the loads and sums no longer fit in the registers.
+constexpr std::int64_t max_weights = 160;
 /// An index times a denominator, which is at most twice an extent, then stays below 2^32.
 constexpr std::int64_t max_coarse_extent = 46000;
 /// Registers for loads in flight, where `ahead` is auto.
@@ -57,6 +61,17 @@ int choose_schedule(const Job& job, const ResizeBlueprint& blueprint, const Divi
   if (job.backward()) return walk;
   const bool rows_overlap = job.problem.in.h < job.problem.out.h * job.rows.taps();
   return blueprint.rows > 1 && rows_overlap ? walk : kernel::direct;
+}
+
+/// Not where `auto` would make a run of whole pixels with many channels; nor in a steep downsample, whose
+/// pixels lie so far apart that one window for them all would be mostly gaps.
+bool can_share(const Job& job, const ResizeBlueprint& blueprint, const Division& unit) {
+  if (blueprint.channel_block.count == 0 && unit.lanes > max_whole_pixel_lanes) return false;
+  const std::int64_t pixels = unit.pixels;
+  const std::int64_t apart = pixels * job.columns.window(1);
+  if (job.columns.repeats_every(pixels)) return job.columns.window(pixels) <= 4 * apart;
+  // A copy has no weights with which to pick its pixel.
+  return !job.copies() && job.columns.window(pixels) <= apart + 2;
 }
 
 /// Sets the window, and which part of it each pixel reads.
@@ -129,16 +144,32 @@ int unit_row_words(const Config& config) {
          device::words_in(config.load_width * device::size_of(config.dtype));
 }
 
+int unit_registers(const Config& config) {
+  const int weights =
+      config.copies ? 0 : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
+  const int loads = unit_row_words(config) *
+                    (config.schedule == kernel::direct ? config.row_taps : std::min(config.ahead, 2));
+  return weights + loads + unit_values(config) * (config.schedule == kernel::direct ? 1 : config.row_taps);
+}
+
 OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, Alignment alignment) {
   const auto vector = static_cast<std::int64_t>(
       std::bit_floor<std::uint64_t>(std::max<std::int64_t>(blueprint.vector_bytes / job.element_size, 1)));
   bool shared = blueprint.window == Window::shared;
   Division unit = divide(job, blueprint, vector, shared);
   const int schedule = choose_schedule(job, blueprint, unit);
-  if (schedule == kernel::loop || (job.copies() && !job.columns.repeats_every(unit.pixels))) {
-    // There is nothing to share: a loop takes one tap at a time, and a copy has no weights to pick with.
+  if (schedule == kernel::loop || !can_share(job, blueprint, unit)) {
     shared = false;
     unit = divide(job, blueprint, vector, shared);
+  }
+  // The backward's taps grow with the ratio, and a unit holds a weight for each tap of each of its pixels.
+  const std::int64_t taps =
+      job.columns.window(shared && job.columns.repeats_every(unit.pixels) ? 1 : unit.pixels);
+  if (job.backward() && schedule != kernel::loop && vector > 1 &&
+      taps * unit.values() / unit.lanes > max_weights) {
+    ResizeBlueprint narrower = blueprint;
+    narrower.vector_bytes = vector / 2 * job.element_size;
+    return shape_unit(job, narrower, alignment);
   }
   if (unit.values() > max_values) return over_limit(unit.values(), "values in registers", max_values);
 
@@ -183,6 +214,10 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
       std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;
   if (schedule == kernel::direct && loaded > max_direct_loads)
     return over_limit(loaded, "taps in flight", max_direct_loads);
+  // Tables name their schedules. On a problem where one would spill, their next choice is far better.
+  if (blueprint.schedule != Schedule::automatic && unit_registers(config) > max_registers) {
+    return over_limit(unit_registers(config), "registers for this schedule", max_registers);
+  }
   if (alignment == Alignment::element) shape_accesses(job, 1, config);
   return config;
 }

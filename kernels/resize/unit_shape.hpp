@@ -14,5 +14,7 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
 /// Values that a unit writes in one row, and the 32-bit words that it loads from one.
 int unit_values(const Config& config);
 int unit_row_words(const Config& config);
+/// Registers that hold a unit's weights, loads and sums, roughly.
+int unit_registers(const Config& config);
 
 }  // namespace tilesweep::resize

@@ -84,5 +84,10 @@ TEST(floor, counts_arithmetic_only_where_it_is_a_bound) {
   EXPECT_DOUBLE_EQ(floor_us(work, ceilings), 100);
 }
 
+TEST(floor, of_f32_allows_for_products_split_over_the_matrix_units) {
+  const Ceilings ceilings{.read_gb_s = 1, .write_gb_s = 1, .matrix_gop_s = {10, 120, 120}};
+  EXPECT_DOUBLE_EQ(floor_us({.compute_ops = 1'000'000, .bound_by_matrix_rate = true}, ceilings), 50);
+}
+
 }  // namespace
 }  // namespace tilesweep

@@ -73,6 +73,35 @@ TEST(resize_blueprint, many_channels_of_a_small_image_spread_over_units) {
   EXPECT_GE(shape.cubes_x * shape.units, 1152 * 36 / 2);
 }
 
+TEST(resize_blueprint, no_ratio_makes_a_unit_hold_a_vast_window) {
+  for (std::int64_t wide = 100; wide < 30000; wide += wide / 3) {
+    for (const Direction direction : {Direction::forward, Direction::backward}) {
+      for (const auto& [in, out] :
+           {std::pair<std::int64_t, std::int64_t>{wide, 100}, {100, wide}, {wide / 100 * 96, 96}}) {
+        const Job job({1, 1, {8, in}, {8, out}, ResizeMode::bicubic, false, Dtype::f16}, direction);
+        const auto shaped = shape_unit(job, {.rows = 8, .window = Window::shared}, Alignment::vector);
+        const auto& config = std::get<Config>(shaped);
+        EXPECT_LE(config.run_blocks * config.pixels * config.pixel_weights,
+                  direction == Direction::forward ? 272 : 160)
+            << in << " to " << out;
+        EXPECT_LE(config.window, 128) << in << " to " << out;
+      }
+    }
+  }
+}
+
+TEST(resize_blueprint, a_named_schedule_that_would_spill_is_refused) {
+  const Problem problem = parse_problem("resize_backward c=1 in=50 out=330 mode=lanczos3");
+  EXPECT_THAT(refusal(problem, blueprint_of("schedule=direct vector_bytes=4"), testing::nvidia_limits()),
+              HasSubstr("registers for this schedule; 255 are available"));
+  EXPECT_EQ(refusal(problem, blueprint_of("schedule=walk vector_bytes=4"), testing::nvidia_limits()), "");
+}
+
+TEST(resize_blueprint, a_shared_window_takes_whole_pixels_only_of_few_channels) {
+  EXPECT_EQ(geometry_of("resize c=3 in=8 out=16 mode=bicubic layout=nhwc", "window=shared").config.lanes, 3);
+  EXPECT_EQ(geometry_of("resize c=31 in=8 out=16 mode=bicubic layout=nhwc", "window=shared").config.lanes, 1);
+}
+
 TEST(resize_intents, follow_the_documented_rule) {
   const auto five_keys = [](Intent intent, const char* text, const Hardware& hardware) {
     Words words = resolve_intent(intent, parse_problem(text), hardware).words();
