@@ -126,7 +126,7 @@ TEST(grid, more_than_a_billion_measurements_are_refused) {
               HasSubstr("limit is 1000000000"));
 
   std::string beyond_64_bits = million + "[blueprints.resize]\n";
-  for (const char* key : {"planes", "rows", "cols", "channel_block", "slice"})
+  for (const char* key : {"planes", "rows", "cols", "channel_block"})
     beyond_64_bits += key + (" = " + list_to(8192));
   EXPECT_THAT(error_of(beyond_64_bits), HasSubstr("too large"));
 
