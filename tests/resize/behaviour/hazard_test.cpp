@@ -66,7 +66,7 @@ TEST_P(resize_on, a_constant_f16_image_stays_constant) {
 }
 
 TEST_P(resize_on, coordinates_stay_exact_past_the_precision_of_f32) {
-  if (device().info().name == "emulator") GTEST_SKIP() << "too large to emulate; see line_test.cpp";
+  if (emulated()) GTEST_SKIP() << "too large to emulate; see line_test.cpp";
   const int width = (1 << 22) + 4;
   Values input(width);
   for (int i = 0; i < width; ++i) input[i] = i % 2;
