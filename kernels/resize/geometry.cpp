@@ -66,7 +66,7 @@ void size_column_table(const Job& job, const Config& config, Params& p) {
   std::int64_t first = groups - 1;
   std::int64_t end = groups;
   if (config.periodic) {
-    const std::int64_t advance = config.pixels * config.phase.step / config.phase.denominator;
+    const std::int64_t advance = block_advance(config);
     const std::int64_t start = columns.first().at(0);
     const std::int64_t left = std::max(ceil_div(columns.taps(), config.pixels), ceil_div(-start, advance));
     const std::int64_t right =
@@ -120,7 +120,6 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   const OrRefusal<Config> shaped = shape_unit(job, blueprint, alignment);
   if (const auto* refusal = std::get_if<Refusal>(&shaped)) return *refusal;
   const auto& config = std::get<Config>(shaped);
-  const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
 
   Params p{.source_image_bytes = job.rows.source_extent() * job.source_row() * job.element_size,
            .written_image_bytes = job.rows.written_extent() * job.written_row() * job.element_size,
@@ -140,7 +139,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   const std::int64_t cubes = spread_units(job, blueprint, config, hardware.plane_size, p);
   size_column_table(job, config, p);
 
-  const std::int64_t entries = !walks           ? 0
+  const std::int64_t entries = !walks(config)   ? 0
                                : job.backward() ? std::min(job.rows.window(p.rows), job.rows.source_extent())
                                                 : p.rows;
   const std::int64_t table_bytes = entries * kernel::row_entry_words(config.row_taps) * 4;

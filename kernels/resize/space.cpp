@@ -77,16 +77,15 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
 void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
                   bool thoroughly, std::vector<ResizeBlueprint>& space) {
   using Counts = std::vector<std::int64_t>;
-  const bool walks = config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
-  const Counts rows = thoroughly && walks    ? Counts{2, 4, 6, 8, 12, 16, 32, 64}
-                      : thoroughly           ? Counts{1, 2, 4, 8}
-                      : !walks               ? Counts{1, 4}
-                      : config.row_taps <= 2 ? Counts{4, 8, 16}
-                                             : Counts{8, 16, 32, 64};
-  const Counts prefetches = config.staged   ? Counts{0}
-                            : !walks        ? Counts{0, 4}
-                            : job.shrinks() ? Counts{4, 10}
-                                            : Counts{4, 32};
+  const Counts rows = thoroughly && walks(config) ? Counts{2, 4, 6, 8, 12, 16, 32, 64}
+                      : thoroughly                ? Counts{1, 2, 4, 8}
+                      : !walks(config)            ? Counts{1, 4}
+                      : config.row_taps <= 2      ? Counts{4, 8, 16}
+                                                  : Counts{8, 16, 32, 64};
+  const Counts prefetches = config.staged    ? Counts{0}
+                            : !walks(config) ? Counts{0, 4}
+                            : job.shrinks()  ? Counts{4, 10}
+                                             : Counts{4, 32};
   for (const std::int64_t count : rows) {
     for (const std::int64_t units : thoroughly      ? Counts{32, 64, 128, 256}
                                     : config.staged ? Counts{64, 128, 256}

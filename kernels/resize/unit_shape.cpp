@@ -106,7 +106,7 @@ void shape_accesses(const Job& job, std::int64_t vector, Config& config) {
   config.load_width = in_pixel;
   config.load_pad = 0;
   if (config.periodic && adjoin) {
-    const std::int64_t advance = config.pixels * config.phase.step / config.phase.denominator;
+    const std::int64_t advance = block_advance(config);
     const std::int64_t start = job.columns.first().at(0) * config.channels;
     config.load_width = widest(advance * config.channels, job.source_row());
     config.load_pad = static_cast<int>(start - floor_div(start, config.load_width) * config.load_width);
@@ -134,6 +134,14 @@ Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t a
 }
 
 }  // namespace
+
+bool walks(const Config& config) {
+  return config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
+}
+
+int block_advance(const Config& config) {
+  return config.pixels * config.phase.step / config.phase.denominator;
+}
 
 int unit_values(const Config& config) {
   return config.runs * config.run_blocks * config.pixels * config.lanes;
@@ -207,8 +215,7 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
   const bool one_long_run =
       unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
   config.exchange = blueprint.exchange && one_long_run && unit.values() > config.store_width;
-  const bool walks = schedule == kernel::walk_forward || schedule == kernel::walk_backward;
-  config.reads_on = walks && !config.staged && blueprint.prefetch > 0 && job.shrinks();
+  config.reads_on = walks(config) && !config.staged && blueprint.prefetch > 0 && job.shrinks();
   config.ahead = choose_ahead(blueprint, config);
   const std::int64_t loaded =
       std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;

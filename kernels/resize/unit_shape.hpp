@@ -11,6 +11,10 @@ using device::resize::Config;
 /// of loads and stores.
 OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, Alignment alignment);
 
+bool walks(const Config& config);
+/// At a periodic ratio, the source pixels from one block's window to the next.
+int block_advance(const Config& config);
+
 /// Values that a unit writes in one row, and the 32-bit words that it loads from one.
 int unit_values(const Config& config);
 int unit_row_words(const Config& config);
