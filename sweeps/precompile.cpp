@@ -35,29 +35,56 @@ std::vector<Hardware> possible_devices(const Table& table, std::string_view arch
   return devices;
 }
 
-std::vector<KernelSpec> kernels_for(const Grid& grid, const Table& table, std::string_view architecture) {
+void add_kernels(const Problem& problem, const Blueprint& blueprint, const Hardware& hardware,
+                 Alignment alignment, Kernels& kernels) {
+  const auto resolved = operation_of(problem).resolve(problem, blueprint, hardware, {alignment});
+  const auto* recipe = std::get_if<0>(&resolved);
+  if (recipe == nullptr) return;
+  for (const KernelSpec& spec : (*recipe)->kernels()) {
+    if (std::ranges::find(kernels, spec) == kernels.end()) kernels.push_back(spec);
+  }
+}
+
+}  // namespace
+
+Kernels kernels_of_plans(const Grid& grid, const Table& table, std::string_view architecture) {
   const std::vector<Hardware> devices = possible_devices(table, architecture);
-  std::vector<KernelSpec> kernels;
+  Kernels kernels;
   ProblemCursor problems(grid, {});
   while (const std::optional<Problem> problem = problems.next()) {
     for (const Hardware& hardware : devices) {
       const Blueprint pick = select(*problem, Strategy::table, hardware, table).blueprint;
-      for (const Alignment alignment : {Alignment::vector, Alignment::element}) {
-        const auto recipe = operation_of(*problem).resolve(*problem, pick, hardware, {alignment});
-        for (const KernelSpec& spec : std::get<0>(recipe)->kernels()) {
-          if (std::ranges::find(kernels, spec) == kernels.end()) kernels.push_back(spec);
-        }
-      }
+      for (const Alignment alignment : {Alignment::vector, Alignment::element})
+        add_kernels(*problem, pick, hardware, alignment, kernels);
     }
   }
   return kernels;
 }
 
-}  // namespace
+Kernels kernels_of_sweep(const Grid& grid, const Table& table, std::string_view architecture) {
+  const Hardware hardware = typical_hardware(architecture);
+  const SweepPlan plan(grid, {});
+  plan.require_within_limit(hardware);
+  Kernels kernels;
+  ProblemCursor problems = plan.problems();
+  while (const std::optional<Problem> problem = problems.next()) {
+    const auto add = [&](const Blueprint& blueprint) {
+      add_kernels(*problem, blueprint, hardware, Alignment::vector, kernels);
+    };
+    for (const Strategy::Kind kind : {Strategy::table, Strategy::throughput, Strategy::latency})
+      add(select(*problem, kind, hardware, table).blueprint);
+    const Operation& operation = operation_of(*problem);
+    const std::int64_t listed = grid.blueprint_count(problem->type());
+    if (listed == 0) std::ranges::for_each(operation.space(*problem, hardware), add);
+    for (std::int64_t index = 0; index < listed; ++index) {
+      for (const Words& words : grid.blueprint_range(problem->type(), index, index + 1))
+        add(Blueprint(operation.blueprint_schema(), words));
+    }
+  }
+  return kernels;
+}
 
-std::size_t precompile(const Grid& grid, const Table& table, std::string_view architecture,
-                       const std::filesystem::path& folder) {
-  const std::vector<KernelSpec> kernels = kernels_for(grid, table, architecture);
+void precompile(const Kernels& kernels, std::string_view architecture, const std::filesystem::path& folder) {
   Compiler compiler(architecture, folder);
   if (const Refusal* missing = compiler.missing()) {
     throw std::runtime_error(fmt::format("cannot compile for {}: {}", architecture, missing->reason));
@@ -73,7 +100,6 @@ std::size_t precompile(const Grid& grid, const Table& table, std::string_view ar
   std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
-  return kernels.size();
 }
 
 }  // namespace tilesweep::sweeps

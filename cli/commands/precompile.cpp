@@ -13,12 +13,16 @@ struct Options {
   std::string architecture;
   std::string output;
   std::string table;
+  bool sweep = false;
 };
 
 Exit run(const Options& options) {
-  const std::size_t count = sweeps::precompile(sweeps::read_grid(options.grid), load_table(options.table),
-                                               lower_case(options.architecture), options.output);
-  fmt::print("{} kernels for {} are in {}\n", count, options.architecture, options.output);
+  const std::string architecture = lower_case(options.architecture);
+  const auto gather = options.sweep ? sweeps::kernels_of_sweep : sweeps::kernels_of_plans;
+  const sweeps::Kernels kernels =
+      gather(sweeps::read_grid(options.grid), load_table(options.table), architecture);
+  sweeps::precompile(kernels, architecture, options.output);
+  fmt::print("{} kernels for {} are in {}\n", kernels.size(), architecture, options.output);
   return Exit::done;
 }
 
@@ -32,6 +36,8 @@ const Command command(
           ->required();
       app.add_option("--table", options->table,
                      "The application's own table; by default the one that is built in");
+      app.add_flag("--sweep", options->sweep,
+                   "Compile all that a sweep of the grid tries, to spare the GPU's time");
       return [options] { return run(*options); };
     });
 

@@ -31,15 +31,15 @@ inline bool is_thin(const Conv& p) {
 /// The newest that the hardware has.
 ConvInstruction best_instruction(const Hardware& hardware);
 
-/// The output channels of an implicit GEMM tile that has about `columns` columns.
-std::int64_t channels_for_columns(const Conv& problem, ConvPhases phases, std::int64_t columns);
-
 /// Of an implicit GEMM's tile: the units, their tiles of 16 cells, and about how many columns.
 struct TileShape {
   std::int64_t units, rows, columns;
 };
-ConvBlueprint tile_blueprint(const Conv& problem, const Hardware& hardware, ConvInstruction instruction,
-                             ConvPhases phases, TileShape shape);
+ConvBlueprint tile_blueprint(const Hardware& hardware, ConvInstruction instruction, ConvPhases phases,
+                             TileShape shape);
+
+/// The output channels of an implicit GEMM tile that has about `columns` columns.
+std::int64_t channels_for_columns(const Conv& problem, ConvPhases phases, std::int64_t columns);
 
 /// Only blueprints that resolve, and no two that launch the same.
 std::vector<ConvBlueprint> space(const Conv& problem, const Hardware& hardware);

@@ -24,6 +24,7 @@ struct ConvBlueprint {
   std::int64_t rows = 1;
   CountOrAuto cols;
   CountOrAuto channel_block;
+  CountOrAuto tile_columns;
   ConvPhases phases = ConvPhases::automatic;
   ConvInstruction instruction = ConvInstruction::automatic;
   CountOrAuto depth;
@@ -36,6 +37,7 @@ struct ConvBlueprint {
     key("rows", self.rows, {.most = 1024});
     key("cols", self.cols, {.most = 1024});
     key("channel_block", self.channel_block, {.most = 1024});
+    key("tile_columns", self.tile_columns, {.most = 1024});
     key("phases", self.phases);
     key("instruction", self.instruction);
     key("depth", self.depth, {.most = 1024});

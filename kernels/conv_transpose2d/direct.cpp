@@ -41,7 +41,7 @@ Resolved resolve_runs(const Request& request) {
       request.blueprint.cols, std::bit_floor<std::uint64_t>(std::clamp<std::int64_t>(8 / p.stride.w, 1, 4)));
   const std::int64_t usual_block =
       std::clamp<std::int64_t>(64 / std::max(p.kernel.w, cells * p.stride.w), 1, 4);
-  const std::int64_t block = value_or(request.blueprint.channel_block, std::min(channels, usual_block));
+  const std::int64_t block = std::min(value_or(request.blueprint.channel_block, usual_block), channels);
   const std::int64_t window = cells + shifts.count() - 1;
   // Not narrowed for poorly aligned buffers, which must never be refused where aligned ones are not.
   std::int64_t depth =

@@ -25,9 +25,7 @@ void add_direct(const Conv& p, const Hardware& hardware, Blueprints& all) {
       const std::int64_t sums = std::min(block, channels) * cols * p.stride.w;
       if (sums < 4 || sums > 64) continue;
       for (const std::int64_t units : {128, 256}) {
-        all.push_back({.planes = {units / hardware.plane_size},
-                       .cols = {cols},
-                       .channel_block = {std::min(block, channels)}});
+        all.push_back({.planes = {units / hardware.plane_size}, .cols = {cols}, .channel_block = {block}});
       }
     }
   }
@@ -42,7 +40,7 @@ void add_tiles(const Conv& p, const Hardware& hardware, ConvInstruction instruct
       const std::int64_t depth = depth_bytes / size;
       if (depth_bytes > 32 && depth >= 2 * p.group_c()) continue;
       for (const std::int64_t stages : {2, 3, 4, 5}) {
-        all.push_back(tile_blueprint(p, hardware, instruction, phases, shape));
+        all.push_back(tile_blueprint(hardware, instruction, phases, shape));
         all.back().depth = {depth};
         all.back().stages = {stages};
       }
@@ -55,10 +53,9 @@ void add_implicit_gemm(const Conv& p, const Hardware& hardware, Blueprints& all)
   const ConvInstruction best = best_instruction(hardware);
   const std::int64_t columns = p.stride.w * p.group_out_c();
   const bool thin = is_thin(p);
-  const ConvPhases phases = thin ? ConvPhases::all : ConvPhases::columns;
   const auto add = [&](ConvInstruction instruction, std::initializer_list<TileShape> shapes,
                        std::initializer_list<std::int64_t> depths_bytes) {
-    add_tiles(p, hardware, instruction, phases, shapes, depths_bytes, all);
+    add_tiles(p, hardware, instruction, ConvPhases::automatic, shapes, depths_bytes, all);
   };
   if (!thin && p.n * p.out().h * p.out().w * p.out_c < hardware.multiprocessors * 128 * 128) {
     add(best, {{128, 1, 64}, {256, 1, 64}, {128, 1, 32}}, {0, 128});
@@ -84,12 +81,12 @@ void add_implicit_gemm(const Conv& p, const Hardware& hardware, Blueprints& all)
 
 }  // namespace
 
-ConvBlueprint tile_blueprint(const Conv& p, const Hardware& hardware, ConvInstruction instruction,
-                             ConvPhases phases, TileShape shape) {
+ConvBlueprint tile_blueprint(const Hardware& hardware, ConvInstruction instruction, ConvPhases phases,
+                             TileShape shape) {
   return {.algorithm = ConvAlgorithm::implicit_gemm,
           .planes = {shape.units / hardware.plane_size},
           .rows = shape.rows,
-          .channel_block = {channels_for_columns(p, phases, shape.columns)},
+          .tile_columns = {shape.columns},
           .phases = phases,
           .instruction = instruction};
 }

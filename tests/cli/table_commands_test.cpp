@@ -179,6 +179,28 @@ TEST_F(emit, precompiled_folder_serves_the_tables_picks_with_no_compiler) {
   }
 }
 
+TEST(precompile, sweep_compiles_the_blueprints_of_the_grid) {
+  if (Compiler("sm_90").missing() != nullptr) GTEST_SKIP() << "no NVRTC";
+  const TempFolder folder;
+  const std::string grid = folder.write("grid.toml",
+                                        "[[problems]]\nop='resize'\nc=3\nin=16\nout=32\nmode='bilinear'\n["
+                                        "blueprints.resize]\ncols=[3,5,9999]\n");
+  ASSERT_EQ(run_tilesweep({"precompile", grid, "--arch", "sm_90", "--output", folder / "kernels", "--sweep"})
+                .exit_code,
+            0);
+  const Compiler node("sm_90", Refusal{"no compiler here"}, folder / "kernels");
+  const auto is_there = [&](const char* words) {
+    const Operation& operation = operation_of(upsample(3));
+    const auto recipe =
+        operation.resolve(upsample(3), Blueprint(operation.blueprint_schema(), split_words(words)),
+                          typical_hardware("sm_90"), {});
+    return node.is_on_disk(std::get<0>(recipe)->kernels().front());
+  };
+  EXPECT_TRUE(is_there("cols=3"));
+  EXPECT_TRUE(is_there("cols=5"));
+  EXPECT_FALSE(is_there("cols=7"));
+}
+
 TEST(problem_log, is_a_grid) {
   const TempFolder folder;
   setenv("TILESWEEP_PROBLEM_LOG", (folder / "used.toml").c_str(), 1);

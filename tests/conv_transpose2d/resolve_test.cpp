@@ -50,6 +50,16 @@ TEST(conv_resolve, a_forced_blueprint_that_cannot_run_is_refused) {
   EXPECT_THAT(refusal(resolve(dense, "algorithm=direct cols=99", hopper)), HasSubstr("cols=99"));
 }
 
+TEST(conv_resolve, tile_columns_gives_each_problem_its_own_channel_block) {
+  const auto launch = [](const std::string& words, const char* blueprint) {
+    return std::get<0>(resolve(words + "dtype=f16", blueprint, nvidia_limits()))->identity();
+  };
+  const char* const portable = "algorithm=implicit_gemm tile_columns=64";
+  EXPECT_EQ(launch(dense, portable), launch(dense, "algorithm=implicit_gemm channel_block=32"));
+  const std::string odd = "c=64 out_c=21 in=64 kernel=4 stride=2 ";
+  EXPECT_EQ(launch(odd, portable), launch(odd, "algorithm=implicit_gemm channel_block=21"));
+}
+
 TEST(conv_resolve, gemm_col2im_cuts_a_large_image_to_fit_the_workspace) {
   for (const std::size_t limit : {std::size_t{256} << 20, std::size_t{40} << 20}) {
     const auto recipe = resolve("c=64 out_c=64 in=2000 kernel=4 stride=2", "algorithm=gemm_col2im",

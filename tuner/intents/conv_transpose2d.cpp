@@ -37,14 +37,14 @@ Blueprint conv_transpose2d_intent(Intent intent, const Problem& problem, const H
   };
   const std::int64_t wanted_units = hardware.multiprocessors * (intent == Intent::latency ? 384 : 192);
   for (const TileShape& shape : tile_shapes(p, instruction)) {
-    ConvBlueprint tiled = conv::tile_blueprint(p, hardware, instruction, ConvPhases::automatic, shape);
+    ConvBlueprint tiled = conv::tile_blueprint(hardware, instruction, ConvPhases::automatic, shape);
     // A narrow tile's steps are short, and more cubes hide their loads better than more stages do.
     if (!fills_a_tile(p)) tiled.stages = {2};
     if (!resolves(tiled)) continue;
     chosen = tiled;
     const std::int64_t row_tiles = ceil_div(p.n * p.in.h * p.in.w, shape.units / 2 * shape.rows);
-    const std::int64_t tiles =
-        row_tiles * ceil_div(p.out_c, tiled.channel_block.count) * (conv::is_thin(p) ? 1 : p.stride.h);
+    const std::int64_t channels = conv::channels_for_columns(p, tiled.phases, shape.columns);
+    const std::int64_t tiles = row_tiles * ceil_div(p.out_c, channels) * (conv::is_thin(p) ? 1 : p.stride.h);
     // A cube that has its multiprocessor to itself can take all of its shared memory, for deeper steps.
     tiled.depth = {128 / element_bytes(p.dtype)};
     if (tiles <= hardware.multiprocessors && tiled.depth.count <= p.group_c() && resolves(tiled))

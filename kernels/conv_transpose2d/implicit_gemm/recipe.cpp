@@ -70,7 +70,8 @@ OrRefusal<GemmConfig> shape_tile(const Request& request, const Conv& p, const Sh
 
   const std::int64_t phases_h = phases == ConvPhases::all ? p.stride.h : 1;
   // AMD's compiler spills the sums of a wider tile.
-  const int columns = request.hardware.platform == Platform::amd ? 64 : 128;
+  const std::int64_t columns =
+      value_or(b.tile_columns, request.hardware.platform == Platform::amd ? 64 : 128);
   const std::int64_t channels =
       value_or(b.channel_block, channels_for_columns(request.problem, phases, columns));
   if (phases_h * p.stride.w * channels > 2 * max_unit_sums) {

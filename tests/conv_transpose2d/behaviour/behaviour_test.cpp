@@ -60,6 +60,7 @@ class Dice {
                       .rows = one_of({1, 1, 2, 3}),
                       .cols = {one_of({0, 1, 2, 3, 4, 8})},
                       .channel_block = {one_of({0, 0, 3, 4, 8, 16, 64})},
+                      .tile_columns = {one_of({0, 32, 64})},
                       .phases = static_cast<ConvPhases>(between(0, 3)),
                       .instruction = instruction,
                       .depth = {one_of({0, 0, 16, 32})},
