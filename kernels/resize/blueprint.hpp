@@ -7,12 +7,12 @@ namespace tilesweep {
 enum class Residence { in_place, smem };
 /// How a unit goes down its rows. `automatic` takes the first of the others that suits the ratio.
 enum class Schedule { automatic, walk, direct, loop };
-/// Whether each pixel loads its own taps, or the neighbouring pixels of a unit load theirs together.
-enum class Window { own, shared };
+/// Who loads a pixel's taps: the pixel, the neighbouring pixels of a unit together, or the whole cube.
+enum class Window { own, shared, cube };
 
 inline constexpr std::array<std::string_view, 2> residence_names{"in_place", "smem"};
 inline constexpr std::array<std::string_view, 4> schedule_names{"auto", "walk", "direct", "loop"};
-inline constexpr std::array<std::string_view, 2> window_names{"own", "shared"};
+inline constexpr std::array<std::string_view, 3> window_names{"own", "shared", "cube"};
 constexpr std::span<const std::string_view> choice_names(Residence) { return residence_names; }
 constexpr std::span<const std::string_view> choice_names(Schedule) { return schedule_names; }
 constexpr std::span<const std::string_view> choice_names(Window) { return window_names; }

@@ -1,5 +1,10 @@
 #include "tilesweep/kernels/resize/geometry.hpp"
 
+#include <fmt/core.h>
+
+#include <numeric>
+#include <optional>
+
 namespace tilesweep::resize {
 namespace {
 
@@ -9,6 +14,8 @@ using device::Divisor;
 /// The part of a pixel that one cube takes. A cube then spans more pixels, and the
 /// taps that they have in common come from its own cache.
 constexpr std::int64_t slice_bytes = 512;
+/// Keeps the count of what a cube takes from its pool in 32 bits.
+constexpr std::int64_t max_pool_span = 4096;
 
 kernel::Line line_of(const Staircase& stairs, bool fine) {
   __extension__ using Wide = unsigned __int128;
@@ -29,9 +36,9 @@ std::int64_t even_part(std::int64_t total, std::int64_t most) {
   return ceil_div(total, ceil_div(total, most));
 }
 
-/// Spreads a cube's units over channels, then along the row, then over images. Returns the count of cubes.
-std::int64_t spread_units(const Job& job, const ResizeBlueprint& blueprint, const Config& config,
-                          std::int64_t plane_size, Params& p) {
+/// Spreads a cube's units over channels, then along the row, then over images.
+void spread_units(const Job& job, const ResizeBlueprint& blueprint, const Config& config,
+                  std::int64_t plane_size, Params& p) {
   const std::int64_t units = blueprint.planes * plane_size;
   const bool flat = config.run_blocks > 1;
   const std::int64_t pixel_blocks = flat || config.planar ? 1 : ceil_div(job.channels, config.lanes);
@@ -50,13 +57,54 @@ std::int64_t spread_units(const Job& job, const ResizeBlueprint& blueprint, cons
 
   p.slices = Divisor::of(ceil_div(pixel_blocks, slice_blocks));
   p.tiles = Divisor::of(ceil_div(row_units, span));
-  p.rows = static_cast<int>(std::min(blueprint.rows, job.rows.written_extent()));
-  p.row_blocks = Divisor::of(ceil_div(job.rows.written_extent(), p.rows));
   p.slice_blocks = Divisor::of(slice_blocks);
   p.span = Divisor::of(span);
   p.depth = static_cast<int>(std::min(across / span, image_blocks));
   p.row_runs = static_cast<int>(row_runs);
-  return std::int64_t{p.slices.value} * p.tiles.value * p.row_blocks.value * ceil_div(image_blocks, p.depth);
+}
+
+/// Gives a cube as many written pixels as its units can load the window of, and then images.
+std::optional<Refusal> spread_pool(const Job& job, const ResizeBlueprint& blueprint, const Config& config,
+                                   std::int64_t units, Params& p) {
+  const std::int64_t lanes = config.lanes;
+  const bool whole = pool_slice(job, blueprint) == job.channels;
+  const std::int64_t slice =
+      whole ? job.channels : even_part(job.channels / lanes, pool_slice(job, blueprint) / lanes) * lanes;
+  const std::int64_t capacity = units * unit_values(config);
+  // A window of whole pixels may start in the middle of a load.
+  const std::int64_t overlap = lanes - std::gcd(lanes, slice);
+  const bool all_fits = p.source_width * slice <= capacity;
+  const std::int64_t spare_pixels = floor_div(capacity - overlap, slice) - p.column_taps;
+  if (!all_fits && spare_pixels < 0) {
+    return Refusal{fmt::format("a window has {} elements; the cube loads {}", p.column_taps * slice + overlap,
+                               capacity)};
+  }
+  const auto [step, offset, denominator] = job.columns.first();
+  const std::int64_t fitting =
+      all_fits || step == 0 ? p.written_width : spare_pixels * denominator / step + 1;
+  const std::int64_t span = even_part(p.written_width, std::min(fitting, max_pool_span));
+  const std::int64_t window =
+      std::min<std::int64_t>(ceil_div((span - 1) * step, denominator) + p.column_taps, p.source_width);
+  const std::int64_t chunks =
+      whole ? ceil_div(std::min(window * slice + overlap, job.source_row()), lanes) : slice / lanes;
+  const std::int64_t pieces = whole ? 1 : window;
+  const std::int64_t image_units = ceil_div(pieces * chunks, config.runs);
+
+  p.slices = Divisor::of(ceil_div(job.channels, slice));
+  p.tiles = Divisor::of(ceil_div(p.written_width, span));
+  p.slice_blocks = Divisor::of(slice / config.pool_lanes);
+  p.span = Divisor::of(span);
+  p.depth = static_cast<int>(std::min<std::int64_t>(units / image_units, p.images));
+  p.pool = {static_cast<int>(job.channels), static_cast<int>(slice), Divisor::of(image_units),
+            Divisor::of(chunks), static_cast<int>(pieces - 1)};
+  return {};
+}
+
+std::int64_t pool_bytes(const Config& config, const Params& p) {
+  // The last taps of a load of weights may lie past the window.
+  const std::int64_t elements = std::int64_t{p.depth} * p.pool.units.value * unit_values(config) +
+                                std::int64_t{config.pixel_weights - 1} * p.pool.pitch;
+  return ceil_div(elements, kernel::pool_group) * kernel::pool_group_words(config.pool_lanes) * 4;
 }
 
 /// Finds the blocks whose weights no edge touches. At a periodic ratio they are all the same.
@@ -128,6 +176,9 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .written_rows = static_cast<int>(job.rows.written_extent()),
            .source_width = static_cast<int>(job.columns.source_extent()),
            .written_width = static_cast<int>(job.columns.written_extent()),
+           .source_row = static_cast<int>(job.source_row()),
+           .written_row = static_cast<int>(job.written_row()),
+           .rows = static_cast<int>(std::min(blueprint.rows, job.rows.written_extent())),
            .prefetch = static_cast<int>(blueprint.prefetch),
            .column_first = line_of(job.columns.first(), config.fine),
            .column_end = line_of(job.columns.end(), config.fine),
@@ -136,7 +187,19 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .row_tap = line_of(job.forward_rows().first(), config.fine),
            .column_taps = static_cast<int>(std::min(job.columns.window(1), job.columns.source_extent())),
            .row_taps = static_cast<int>(job.rows.window(1))};
-  const std::int64_t cubes = spread_units(job, blueprint, config, hardware.plane_size, p);
+  p.row_blocks = Divisor::of(ceil_div(p.written_rows, p.rows));
+  const bool pooled = config.pool_lanes > 0;
+  std::int64_t units = blueprint.planes * hardware.plane_size;
+  if (!pooled) {
+    spread_units(job, blueprint, config, hardware.plane_size, p);
+  } else if (units <= hardware.max_units) {
+    if (const std::optional<Refusal> refusal = spread_pool(job, blueprint, config, units, p)) return *refusal;
+    units = round_up(p.depth * p.pool.units.value, hardware.plane_size);
+  } else {
+    return std::get<Refusal>(fit_launch(hardware, 1, units, 0));
+  }
+  const std::int64_t cubes = std::int64_t{p.slices.value} * p.tiles.value * p.row_blocks.value *
+                             ceil_div(p.images, std::int64_t{p.depth} * (config.planar ? config.lanes : 1));
   size_column_table(job, config, p);
 
   const std::int64_t entries = !walks(config)   ? 0
@@ -144,8 +207,9 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
                                                 : p.rows;
   const std::int64_t table_bytes = entries * kernel::row_entry_words(config.row_taps) * 4;
   const std::int64_t stage_bytes = config.staged ? size_stage(job, config, p) : 0;
-  const std::int64_t units = blueprint.planes * hardware.plane_size;
-  const std::int64_t exchange_bytes = config.exchange ? units * unit_values(config) * job.element_size : 0;
+  const std::int64_t exchange_bytes = pooled            ? pool_bytes(config, p)
+                                      : config.exchange ? units * unit_values(config) * job.element_size
+                                                        : 0;
   p.exchange_start = static_cast<device::u32>(table_bytes);
   p.stage.start = static_cast<device::u32>(table_bytes + exchange_bytes);
   const OrRefusal<LaunchShape> shape =

@@ -11,10 +11,13 @@ namespace {
 namespace kernel = device::resize;
 
 std::vector<float> column_table(const Axis& columns, const Config& config, const Params& p) {
-  const bool loops = config.schedule == kernel::loop;
+  const bool pooled = config.pool_lanes > 0;
+  const bool loops = config.schedule == kernel::loop || pooled;
   const std::int64_t window = loops ? p.column_taps : config.window;
   const std::int64_t pixel_weights = loops ? p.column_taps : config.pixel_weights;
-  const std::int64_t width = kernel::weight_vector_words(static_cast<int>(config.pixels * pixel_weights));
+  const std::int64_t width =
+      pooled ? config.pixel_weights
+             : kernel::weight_vector_words(static_cast<int>(config.pixels * pixel_weights));
   std::vector<float> table(round_up(config.pixels * pixel_weights, width) * p.column_entries);
   for (std::int64_t entry = 0; entry < p.column_entries; ++entry) {
     const std::int64_t group = entry <= p.regular_first ? entry : entry - p.regular_first - 1 + p.regular_end;
@@ -82,8 +85,9 @@ class GpuRecipe final : public Recipe {
 
   std::string identity() const override {
     const Params& p = geometry_.params;
-    return fmt::format("{} {} {} {} {} {}", fmt::join(config_words(geometry_.config), ","),
-                       geometry_.shape.units, p.rows, p.slice_blocks.value, p.span.value, p.prefetch);
+    return fmt::format("{} {} {} {} {} {} {}", fmt::join(config_words(geometry_.config), ","),
+                       geometry_.shape.units, p.rows, p.slice_blocks.value, p.span.value, p.depth,
+                       p.prefetch);
   }
 
   std::vector<KernelSpec> kernels() const override {

@@ -42,6 +42,16 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
     for (const std::int64_t cols : {2, 4, 8})
       forms.push_back({.cols = cols, .channel_block = {1}, .window = Window::shared});
   }
+  // A pool pays where a row has more to read than to write, or is of a length that no vector suits.
+  if (!job.copies() && 4 * job.source_row() > 3 * job.written_row()) {
+    for (const std::int64_t block : {0, 32, 64}) {
+      for (const std::int64_t bytes : {16, 8}) {
+        for (const std::int64_t cols : {1, 2, 4, 8})
+          forms.push_back(
+              {.cols = cols, .channel_block = {block}, .window = Window::cube, .vector_bytes = bytes});
+      }
+    }
+  }
   return forms;
 }
 
@@ -49,6 +59,15 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
 bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
   if (config.schedule == kernel::loop) return config.runs == 1;
   if (unit_registers(config) > 170) return false;
+  if (config.pool_lanes > 0) {
+    const bool usual_slice =
+        form.channel_block.count == 0 ||
+        (form.channel_block.count * job.element_size == 128 && job.channels * job.element_size >= 128);
+    const bool needlessly_narrow = form.vector_bytes < 16 && config.runs > 1;
+    return usual_slice && !needlessly_narrow && unit_values(config) >= 4 && unit_values(config) <= 8 &&
+           (walks(config) ||
+            (!job.backward() && job.rows.written_extent() * job.rows.taps() < 2 * job.rows.source_extent()));
+  }
   const bool shrinks = job.shrinks();
   const std::int64_t pixel_bytes = job.channels * job.element_size;
   const std::int64_t bytes = unit_values(config) * job.element_size;
@@ -77,8 +96,10 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
 void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
                   bool thoroughly, std::vector<ResizeBlueprint>& space) {
   using Counts = std::vector<std::int64_t>;
+  const bool pooled = config.pool_lanes > 0;
   const Counts rows = thoroughly && walks(config) ? Counts{2, 4, 6, 8, 12, 16, 32, 64}
                       : thoroughly                ? Counts{1, 2, 4, 8}
+                      : pooled                    ? Counts{4, 8, 16, 32}
                       : !walks(config)            ? Counts{1, 4}
                       : config.row_taps <= 2      ? Counts{4, 8, 16}
                                                   : Counts{8, 16, 32, 64};
@@ -88,6 +109,7 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
                                              : Counts{4, 32};
   for (const std::int64_t count : rows) {
     for (const std::int64_t units : thoroughly      ? Counts{32, 64, 128, 256}
+                                    : pooled        ? Counts{64, 128, 256, 512}
                                     : config.staged ? Counts{64, 128, 256}
                                                     : Counts{128, 256}) {
       for (const std::int64_t prefetch : prefetches) {
@@ -109,7 +131,7 @@ std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& har
   if (hardware.is_cpu()) return cpu_space(hardware);
   const bool skips_rows = !job.backward() && job.problem.in.h > job.problem.out.h * job.rows.taps();
   std::vector<std::pair<ResizeBlueprint, Config>> shapes;
-  std::set<std::vector<std::int32_t>> seen;
+  std::set<std::pair<std::vector<std::int32_t>, std::int64_t>> seen;
   for (const Schedule schedule : {Schedule::walk, Schedule::direct, Schedule::loop}) {
     if ((schedule == Schedule::walk && skips_rows) || (schedule == Schedule::loop && shapes.size() > 2))
       continue;
@@ -121,7 +143,7 @@ std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& har
         const OrRefusal<Config> shaped = shape_unit(job, form, Alignment::vector);
         const auto* config = std::get_if<Config>(&shaped);
         if (config == nullptr || !is_promising(job, form, *config) ||
-            !seen.insert(config_words(*config)).second)
+            !seen.emplace(config_words(*config), config->pool_lanes > 0 ? pool_slice(job, form) : 0).second)
           continue;
         shapes.emplace_back(form, *config);
       }

@@ -25,6 +25,11 @@ constexpr std::int64_t max_coarse_extent = 46000;
 /// Registers for loads in flight, where `ahead` is auto.
 constexpr int words_in_flight = 32;
 
+/// A pool takes this much of each pixel, or whole pixels of up to the second size if slices would be poorly
+/// aligned.
+constexpr std::int64_t pool_slice_bytes = 64;
+constexpr std::int64_t max_unaligned_pixel_bytes = 160;
+
 /// How a unit's values divide into runs, blocks, pixels and lanes.
 struct Division {
   std::int64_t runs = 1, run_blocks = 1, pixels = 1, lanes = 1;
@@ -50,6 +55,13 @@ Division divide(const Job& job, const ResizeBlueprint& blueprint, std::int64_t v
   return unit;
 }
 
+Division divide_pooled(const Job& job, const ResizeBlueprint& blueprint, std::int64_t vector) {
+  const std::int64_t slice = pool_slice(job, blueprint);
+  return {
+      .runs = blueprint.cols,
+      .lanes = std::gcd(vector, slice == job.channels ? job.source_row() : std::gcd(slice, job.channels))};
+}
+
 int choose_schedule(const Job& job, const ResizeBlueprint& blueprint, const Division& unit) {
   const int walk = job.backward() ? kernel::walk_backward : kernel::walk_forward;
   if (blueprint.schedule == Schedule::walk) return walk;
@@ -57,7 +69,9 @@ int choose_schedule(const Job& job, const ResizeBlueprint& blueprint, const Divi
   if (blueprint.schedule == Schedule::loop) return job.copies() ? kernel::direct : kernel::loop;
   const std::int64_t taps = job.columns.window(1);
   const bool too_long = taps > max_f32_column_taps || job.rows.window(1) > max_f32_row_taps;
-  if (too_long || (job.backward() && taps * unit.values() > max_products / 4)) return kernel::loop;
+  const bool too_many =
+      job.backward() && blueprint.window != Window::cube && taps * unit.values() > max_products / 4;
+  if (too_long || too_many) return kernel::loop;
   if (job.backward()) return walk;
   const bool rows_overlap = job.problem.in.h < job.problem.out.h * job.rows.taps();
   return blueprint.rows > 1 && rows_overlap ? walk : kernel::direct;
@@ -94,6 +108,16 @@ void shape_window(const Job& job, bool shared, Config& config) {
   config.pixel_weights = static_cast<int>(columns.window(1));
 }
 
+/// The channels and the taps are left to run time, so that one kernel serves many problems.
+void shape_pool(const Job& job, Config& config) {
+  const std::int64_t taps = job.columns.window(1);
+  config.channels = config.lanes;
+  config.overhang = 0;
+  config.pool_lanes =
+      static_cast<int>(std::gcd<std::int64_t>(std::min(config.lanes, kernel::most_pool_lanes), job.channels));
+  config.pixel_weights = taps <= 2 || taps == 5 || taps == 6 ? 2 : 4;
+}
+
 void shape_accesses(const Job& job, std::int64_t vector, Config& config) {
   const auto widest = [&](std::int64_t a, std::int64_t b) {
     return static_cast<int>(std::gcd(vector, std::gcd(a, b)));
@@ -103,6 +127,7 @@ void shape_accesses(const Job& job, std::int64_t vector, Config& config) {
   config.store_width = config.run_blocks > 1 ? widest(config.run_blocks, 0)
                        : adjoin              ? widest(config.pixels * config.lanes, job.written_row())
                                              : in_pixel;
+  if (config.pool_lanes > 0) config.store_width = widest(config.pool_lanes, 0);
   config.load_width = in_pixel;
   config.load_pad = 0;
   if (config.periodic && adjoin) {
@@ -135,6 +160,13 @@ Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t a
 
 }  // namespace
 
+std::int64_t pool_slice(const Job& job, const ResizeBlueprint& blueprint) {
+  if (blueprint.channel_block.count > 0) return std::min(blueprint.channel_block.count, job.channels);
+  const std::int64_t bytes = job.channels * job.element_size;
+  const bool whole = bytes <= (bytes % 16 == 0 ? pool_slice_bytes : max_unaligned_pixel_bytes);
+  return whole ? job.channels : pool_slice_bytes / job.element_size;
+}
+
 bool walks(const Config& config) {
   return config.schedule == kernel::walk_forward || config.schedule == kernel::walk_backward;
 }
@@ -153,8 +185,10 @@ int unit_row_words(const Config& config) {
 }
 
 int unit_registers(const Config& config) {
-  const int weights =
-      config.copies ? 0 : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
+  const int weights = config.copies ? 0
+                      : config.pool_lanes > 0
+                          ? 2 * kernel::pool_rows * config.pool_lanes
+                          : config.runs * config.run_blocks * config.pixels * config.pixel_weights;
   const int loads = unit_row_words(config) *
                     (config.schedule == kernel::direct ? config.row_taps : std::min(config.ahead, 2));
   return weights + loads + unit_values(config) * (config.schedule == kernel::direct ? 1 : config.row_taps);
@@ -166,14 +200,18 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
   bool shared = blueprint.window == Window::shared;
   Division unit = divide(job, blueprint, vector, shared);
   const int schedule = choose_schedule(job, blueprint, unit);
-  if (schedule == kernel::loop || !can_share(job, blueprint, unit)) {
+  const bool pooled = blueprint.window == Window::cube && schedule != kernel::loop && !job.copies();
+  if (pooled) {
+    if (blueprint.residence == Residence::smem) return Refusal{"window=cube needs residence=in_place"};
+    unit = divide_pooled(job, blueprint, vector);
+  } else if (schedule == kernel::loop || !can_share(job, blueprint, unit)) {
     shared = false;
     unit = divide(job, blueprint, vector, shared);
   }
   // The backward's taps grow with the ratio, and a unit holds a weight for each tap of each of its pixels.
   const std::int64_t taps =
       job.columns.window(shared && job.columns.repeats_every(unit.pixels) ? 1 : unit.pixels);
-  if (job.backward() && schedule != kernel::loop && vector > 1 &&
+  if (job.backward() && schedule != kernel::loop && !pooled && vector > 1 &&
       taps * unit.values() / unit.lanes > max_weights) {
     ResizeBlueprint narrower = blueprint;
     narrower.vector_bytes = vector / 2 * job.element_size;
@@ -204,17 +242,18 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
     if (job.columns.window(1) > max_f32_column_taps) {
       return over_limit(job.columns.window(1), "columns in one sum", max_f32_column_taps);
     }
-    const std::int64_t window = job.columns.window(unit.pixels);
+    const std::int64_t window = pooled ? 1 : job.columns.window(unit.pixels);
     if (window * unit.values() > max_products)
       return over_limit(window * unit.values(), "products in a row", max_products);
-    shape_window(job, shared, config);
+    pooled ? shape_pool(job, config) : shape_window(job, shared, config);
     config.row_taps = schedule == kernel::direct ? static_cast<int>(row_taps) : job.rows.taps();
     config.row_padding = schedule == kernel::direct && job.backward() && !job.rows.repeats_every(1);
   }
   shape_accesses(job, vector, config);
   const bool one_long_run =
-      unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
+      !pooled && unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
   config.exchange = blueprint.exchange && one_long_run && unit.values() > config.store_width;
+  config.skips_rows = schedule == kernel::walk_backward && job.problem.in.h > job.problem.out.h;
   config.reads_on = walks(config) && !config.staged && blueprint.prefetch > 0 && job.shrinks();
   config.ahead = choose_ahead(blueprint, config);
   const std::int64_t loaded =

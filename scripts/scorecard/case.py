@@ -8,7 +8,7 @@ import torch
 
 from .library import Plan, Stream
 from .problem import Peer, Problem, Suite
-from .timing import buffer_sets, time_us
+from .timing import Ring, time_us
 
 
 @dataclass
@@ -36,24 +36,24 @@ def agrees(peer: Peer, plan: Plan, inputs: list[torch.Tensor], output: torch.Ten
 
 
 @functools.cache
-def stream_us(stream: Stream, read_bytes: int, written_bytes: int, sets: int) -> float:
-    def buffers(size: int) -> list[torch.Tensor]:
-        return [torch.randn(size // 4, device=stream.device) for _ in range(sets)]
+def stream_us(stream: Stream, read_bytes: int, written_bytes: int, ring: Ring) -> float:
+    def buffers(size: int, count: int) -> list[torch.Tensor]:
+        return [torch.randn(size // 4, device=stream.device) for _ in range(count)]
 
-    sources, targets = buffers(read_bytes), buffers(written_bytes)
+    sources, targets = buffers(read_bytes, ring.inputs), buffers(written_bytes, ring.outputs)
 
     def launch(variant: int, index: int) -> torch.Tensor:
-        return stream.launch(variant, sources[index], targets[index])
+        return stream.launch(variant, sources[index], targets[index % ring.outputs])
 
-    return min(time_us(functools.partial(launch, variant), sets, stream.device) for variant in stream.variants)
+    return min(time_us(functools.partial(launch, variant), ring, stream.device) for variant in stream.variants)
 
 
 def run_case(suite: Suite, problem: Problem, plan: Plan, stream: Stream | None, skipped: Collection[str]) -> Result:
     device = plan.device
-    sets = buffer_sets(problem, device)
+    ring = Ring.of(problem, device)
     input_shapes, output_shape = suite.shapes(problem)
-    inputs = [[problem.empty(shape, device).normal_() for shape in input_shapes] for _ in range(sets)]
-    outputs = [problem.empty(output_shape, device) for _ in range(sets)]
+    inputs = [[problem.empty(shape, device).normal_() for shape in input_shapes] for _ in range(ring.inputs)]
+    outputs = [problem.empty(output_shape, device) for _ in range(ring.outputs)]
     peers, faults = [], []
     for peer in suite.peers(problem, device):
         if peer.name in skipped:
@@ -66,14 +66,14 @@ def run_case(suite: Suite, problem: Problem, plan: Plan, stream: Stream | None, 
             faults.append(f"{peer.name} failed ({error})")
 
     def peer_us(peer: Peer) -> float:
-        return time_us(lambda index: peer.run(*inputs[index]), sets, device)
+        return time_us(lambda index: peer.run(*inputs[index]), ring, device)
 
     return Result(
         problem.text,
         suite.group(problem),
         plan.description,
-        time_us(lambda index: plan.launch(inputs[index], outputs[index]), sets, device),
-        stream_us(stream, problem.read_bytes, problem.written_bytes, sets) if stream else None,
+        time_us(lambda index: plan.launch(inputs[index], outputs[index % ring.outputs]), ring, device),
+        stream_us(stream, problem.read_bytes, problem.written_bytes, ring) if stream else None,
         {peer.name: peer_us(peer) for peer in peers},
         faults,
     )

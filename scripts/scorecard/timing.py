@@ -5,6 +5,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 
@@ -14,21 +15,39 @@ CPU_SPAN_BYTES = 256 << 20
 MOST_BUFFER_SETS = 512
 SAMPLES = 5
 SAMPLE_US = 1000
+# A walk that takes this long is its own average.
+LONG_WALK_US = 20_000
 
 
-def buffer_sets(problem: Problem, device: torch.device) -> int:
-    span = 4 * torch.cuda.get_device_properties(device).L2_cache_size if device.type == "cuda" else CPU_SPAN_BYTES
-    return min(max(math.ceil(span / (problem.read_bytes + problem.written_bytes)), 2), MOST_BUFFER_SETS)
+@dataclass(frozen=True)
+class Ring:
+    """How many buffers launches take in turn. A kernel can ask the cache to keep its input before its output, as
+    torch.compile's do, so the inputs must overflow the cache by themselves."""
+
+    inputs: int
+    outputs: int
+
+    @staticmethod
+    def of(problem: Problem, device: torch.device) -> "Ring":
+        on_gpu = device.type == "cuda"
+        span = 4 * torch.cuda.get_device_properties(device).L2_cache_size if on_gpu else CPU_SPAN_BYTES
+
+        def spanning(size: int) -> int:
+            return min(max(math.ceil(span / size), 2), MOST_BUFFER_SETS)
+
+        outputs = spanning(problem.read_bytes + problem.written_bytes)
+        return Ring(math.ceil(spanning(problem.read_bytes) / outputs) * outputs if on_gpu else outputs, outputs)
 
 
-def time_us(launch: Callable[[int], torch.Tensor], sets: int, device: torch.device) -> float:
-    """The median time of `launch(buffer_set)`."""
+def time_us(launch: Callable[[int], torch.Tensor], ring: Ring, device: torch.device) -> float:
+    """The median time of `launch(input_index)`."""
+    sets = ring.inputs
     # A peer allocates its output. Holding each one makes its outputs rotate as ours do.
     outputs: dict[int, torch.Tensor] = {}
 
     def walk(rounds: int) -> None:
         for index in list(range(sets)) * rounds:
-            outputs[index] = launch(index)
+            outputs[index % ring.outputs] = launch(index)
 
     if device.type == "cpu":
         stamps = []
@@ -47,6 +66,8 @@ def time_us(launch: Callable[[int], torch.Tensor], sets: int, device: torch.devi
 
     launch(0)
     (estimate,) = replay_us(capture(1), 1)
+    if estimate > LONG_WALK_US:
+        return estimate / sets
     # Enough launches that the start of a graph does not count.
     rounds = math.ceil(SAMPLE_US / estimate)
     return statistics.median(replay_us(capture(rounds), SAMPLES)) / (sets * rounds)

@@ -188,7 +188,7 @@ TEST(precompile, sweep_compiles_the_blueprints_of_the_grid) {
   ASSERT_EQ(run_tilesweep({"precompile", grid, "--arch", "sm_90", "--output", folder / "kernels", "--sweep"})
                 .exit_code,
             0);
-  const Compiler node("sm_90", Refusal{"no compiler here"}, folder / "kernels");
+  Compiler node("sm_90", Refusal{"no compiler here"}, folder / "kernels");
   const auto is_there = [&](const char* words) {
     const Operation& operation = operation_of(upsample(3));
     const auto recipe =

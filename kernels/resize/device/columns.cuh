@@ -1,7 +1,7 @@
 // The horizontal pass, which every schedule and both directions share.
 #pragma once
 
-#include "tilesweep/kernels/resize/device/source.cuh"
+#include "tilesweep/kernels/resize/device/pool.cuh"
 
 namespace tilesweep::device::resize {
 
@@ -28,7 +28,11 @@ struct Unit {
   const float* weights;
 };
 
+/// Whether a unit holds column weights.
+TS_DEVICE bool weighs_own() { return !config.copies && !pooled() && config.schedule != loop; }
+
 TS_DEVICE Block find_block(const Params& p, const Place& place, int block) {
+  if (pooled()) return {pooled_run_start(p, place, block)};
   const int run = least(place.run + block / config.run_blocks * p.span.value, p.row_runs - 1);
   const u32 element = run_start(run) + block % config.run_blocks;
   const int group = config.run_blocks > 1 ? static_cast<int>(element / config.channels) : run;
@@ -56,7 +60,7 @@ TS_DEVICE void load_weights(const Params& p, const Block& block, float* weights)
 /// The element of a source row that is prefetched for a block.
 TS_DEVICE int window_middle(const Params& p, const Block& block) {
   const int middle = block.start + config.load_pad + config.window / 2 * config.channels;
-  return clamped(middle, 0, p.source_width * config.channels - 1);
+  return clamped(middle, 0, p.source_row - 1);
 }
 
 TS_DEVICE void aim_block(const Params& p, const Source& source, Block& block) {
@@ -97,16 +101,15 @@ TS_DEVICE void load_row(const Unit& unit, int y, u32* raw) {
 /// Asks the last-level cache for the middle of each run's windows in the cube's first rows. That cache is
 /// coherent, so this may come before await_inputs().
 TS_DEVICE void prefetch_rows(const Params& p, const Place& place, const Block* blocks) {
-  const int row_length = p.source_width * config.channels;
   const u8* row =
-      p.input + place.image * p.source_image_bytes + i64{place.source_first} * row_length * element_size();
+      p.input + place.image * p.source_image_bytes + i64{place.source_first} * p.source_row * element_size();
   TS_KEEP_LOOP
   for (int left = least(p.prefetch, place.source_last - place.source_first + 1); left > 0; --left) {
     TS_UNROLL
     for (int b = 0; b < TS_BLOCKS; b += config.run_blocks) {
       prefetch(row + i64{window_middle(p, blocks[b])} * element_size());
     }
-    row += i64{row_length} * element_size();
+    row += i64{p.source_row} * element_size();
   }
 }
 
@@ -137,7 +140,7 @@ TS_DEVICE void weigh_window(const Unit& unit, const float* window, float* values
     for (int tap = 0; tap < config.pixel_weights; ++tap) {
       if (first + tap >= end) continue;
       const float value = window[(block * config.window + first + tap) * config.lanes + lane];
-      if (config.copies) {
+      if (!weighs_own()) {
         sum = value;
       } else if (!skip_zeros || pinned(bits_of(weights[tap])) << 1 != 0) {
         sum = multiply_add(weights[tap], value, sum);
@@ -150,7 +153,7 @@ TS_DEVICE void weigh_window(const Unit& unit, const float* window, float* values
 /// From an unpacked row to the unit's values.
 TS_DEVICE void filter_row(const Unit& unit, const float* window, float* values) {
   weigh_window<false>(unit, window, values);
-  if (config.masked || config.copies) return;
+  if (config.masked || !weighs_own()) return;
   // A shifted or shared window holds pixels that an output does not read, under zero weights. Only a NaN
   // or an infinity there can show, and it shows as a NaN, so the careful sum is rarely needed.
   bool suspect = false;

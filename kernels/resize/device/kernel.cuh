@@ -117,7 +117,7 @@ TS_DEVICE void run(const Params& p) {
   TS_UNROLL
   for (int b = 0; b < TS_BLOCKS; ++b) {
     blocks[b] = find_block(p, place, b);
-    if (!config.copies && config.schedule != loop) load_weights(p, blocks[b], weights + b * TS_BLOCK_WEIGHTS);
+    if (weighs_own()) load_weights(p, blocks[b], weights + b * TS_BLOCK_WEIGHTS);
   }
   if (config.schedule == walk_forward || config.schedule == walk_backward) share_row_table(p, place);
   prefetch_rows(p, place, blocks);
@@ -130,7 +130,7 @@ TS_DEVICE void run(const Params& p) {
   if (config.schedule == walk_forward) return run_walk_forward(p, unit);
   if (config.schedule == walk_backward) return run_walk_backward(p, unit);
   if (config.staged) await_shared_memory();
-  if (!place.active) return;
+  if (can_leave(place)) return;
   if (config.schedule == direct) return run_direct(p, unit);
   run_loop(p, unit);
 }

@@ -2,7 +2,8 @@
 //
 // An image is rows of interleaved channels; NCHW is n·c images of one channel. A unit owns a few runs of
 // a row, and goes down the rows of its cube. A run is one or more blocks, and a block is neighbouring
-// pixels times lanes (channels, or images), computed from one window of source pixels.
+// pixels times lanes (channels, or images), computed from one window of source pixels. With a pool, a unit's
+// runs are of the source row, and have no horizontal pass of their own.
 #pragma once
 
 #include "tilesweep/kernels/device/divisor.cuh"
@@ -47,7 +48,7 @@ struct Config {
   struct {
     int step, first, end, denominator;
   } phase;
-  int pixel_weights;  ///< In the column table, for each pixel of a block.
+  int pixel_weights;  ///< In the column table, for each pixel of a block; with a pool, in one load.
   int load_pad;       ///< Elements that are loaded before the window, for alignment.
   int load_width;     ///< Elements in one load.
   int loads;          ///< Of a block in one row.
@@ -55,9 +56,11 @@ struct Config {
   int exchange;     ///< A plane passes its row through shared memory, so that neighbours store side by side.
   int row_taps;     ///< Weights in an entry of the row table.
   int row_padding;  ///< Some of them are zeros for rows that the written row does not read.
+  int skips_rows;   ///< In a backward walk, one gradient row may leave several written rows behind.
   int reads_on;     ///< A walk reads more than it writes, so it keeps prefetching as it goes.
   int fine;         ///< Lines need all their bits.
   int ahead;        ///< Rows whose loads are in flight together.
+  int pool_lanes;   ///< Channels that a unit takes from the pool at once; 0 where there is no pool.
 };
 
 /// Words in an entry of the row table: the weights, then how many rows further down the next entry starts.
@@ -78,6 +81,22 @@ struct Stage {
   u32 start;  ///< Bytes of shared memory that come before it.
 };
 
+/// The pool holds a few rows, interleaved in groups of elements. The gap after each group spreads strided
+/// reads over the banks.
+constexpr int pool_rows = 4;
+constexpr int pool_group = 32;
+constexpr int most_pool_lanes = 4;
+TS_DEVICE constexpr int pool_group_words(int lanes) { return pool_rows * pool_group + lanes; }
+
+/// A cube's window as its units load it, and as it lies in the pool.
+struct Pool {
+  int channels;    ///< Of a pixel in memory.
+  int pitch;       ///< Of a pixel in the pool: the cube's slice of them.
+  Divisor units;   ///< For each image.
+  Divisor chunks;  ///< Runs of a piece.
+  int last_piece;  ///< A piece is a slice of a pixel, or all of the window where pixels are whole.
+};
+
 struct Params {
   const u8* input;
   u8* output;
@@ -91,12 +110,16 @@ struct Params {
   int written_rows;
   int source_width;
   int written_width;
+  /// In elements.
+  int source_row;
+  int written_row;
 
   /// The digits of a cube's index, lowest first; what remains counts groups of images.
   Divisor slices;
   Divisor tiles;
   Divisor row_blocks;
-  /// The digits of a unit's index; what remains counts up to `depth` images, or blocks of images.
+  /// The digits of a unit's index; what remains counts up to `depth` images, or blocks of images. With a
+  /// pool, they are those of what a unit takes from it.
   Divisor slice_blocks;
   Divisor span;
   int depth;
@@ -115,13 +138,14 @@ struct Params {
   int regular_first;
   int regular_end;
   int column_entries;
-  /// For the loop schedule.
+  /// For the loop schedule and the pool.
   int column_taps;
   int row_taps;
 
-  /// Shared memory holds the row table, then the exchange, then the stage.
+  /// Shared memory holds the row table, then the exchange or the pool, then the stage.
   u32 exchange_start;
   Stage stage;
+  Pool pool;
 };
 
 }  // namespace tilesweep::device::resize

@@ -13,6 +13,7 @@ TS_CONFIG(Config);
 
 TS_DEVICE int element_size() { return size_of(config.dtype); }
 TS_DEVICE int at(const Line& line, int index) { return line.at(index, config.fine); }
+TS_DEVICE bool pooled() { return config.pool_lanes > 0; }
 TS_DEVICE int images_in_block() { return config.planar ? config.lanes : 1; }
 
 /// Coordinates are clamped into the tensor, so that an idle unit can load like any other.
@@ -35,19 +36,28 @@ struct Place {
 TS_DEVICE Place find_place(const Params& p) {
   int cube = cube_index();
   int unit = unit_index();
-  Place place;
+  Place place{};
   int channel = 0;
-  if (config.run_blocks == 1 && !config.planar && config.lanes < config.channels) {
+  if (pooled()) {
+    channel = p.slices.peel(cube) * p.pool.pitch;
+  } else if (config.run_blocks == 1 && !config.planar && config.lanes < config.channels) {
     const int slice = p.slices.peel(cube);
     channel = (slice * p.slice_blocks.value + p.slice_blocks.peel(unit)) * config.lanes;
   }
-  place.first_run = p.tiles.peel(cube) * p.span.value * config.runs;
+  place.first_run = p.tiles.peel(cube) * p.span.value * (pooled() ? 1 : config.runs);
   place.row_begin = p.row_blocks.peel(cube) * p.rows;
   place.row_end = least(place.row_begin + p.rows, p.written_rows);
   place.source_first = clamped(at(p.row_first, place.row_begin), 0, p.source_rows - 1);
   place.source_last = clamped(at(p.row_end, place.row_end - 1) - 1, place.source_first, p.source_rows - 1);
   place.first_image = cube * p.depth * images_in_block();
 
+  if (pooled()) {
+    place.channel = channel;
+    place.run = p.pool.units.peel(unit);
+    place.active = unit < p.depth && place.first_image + unit < p.images;
+    place.image = place.first_image + (place.active ? unit : 0);
+    return place;
+  }
   const int run = place.first_run + p.span.peel(unit);
   const int image = place.first_image + unit * images_in_block();
   place.plane_run = run - unit_index() % plane_size();
@@ -59,6 +69,9 @@ TS_DEVICE Place find_place(const Params& p) {
   place.lanes_left = config.planar ? p.images - place.image : config.channels - place.channel;
   return place;
 }
+
+/// The units of a pool all stay for its barriers.
+TS_DEVICE bool can_leave(const Place& place) { return !place.active && !pooled(); }
 
 TS_DEVICE bool lane_exists(const Place& place, int lane) {
   return !config.overhang || lane < place.lanes_left;

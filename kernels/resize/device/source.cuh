@@ -17,7 +17,8 @@ struct Source {
 TS_DEVICE int window_start(const Params& p, int pixel) {
   const int first = at(p.column_first, pixel);
   if (config.masked || config.copies) return first;
-  return clamped(first, 0, p.source_width - (config.schedule == loop ? p.column_taps : config.window));
+  const bool long_window = config.schedule == loop || pooled();
+  return clamped(first, 0, p.source_width - (long_window ? p.column_taps : config.window));
 }
 
 /// Copies an aligned chunk, or the part of it that lies inside the input.
@@ -35,18 +36,17 @@ TS_DEVICE void stage_chunk(const Params& p, u8* target, i64 at) {
 
 /// With `staged`, starts the copy; the source can be read after await_copies() and a barrier.
 TS_DEVICE Source open_source(const Params& p, const Place& place) {
-  const int row_length = p.source_width * config.channels;
-  const u32 row_bytes = static_cast<u32>(row_length) * element_size();
+  const u32 row_bytes = static_cast<u32>(p.source_row) * element_size();
   const i64 first_row = i64{place.source_first} * row_bytes;
   if (!config.staged) {
     return {place.image * p.source_image_bytes + first_row, row_bytes, p.source_image_bytes};
   }
   const Stage& stage = p.stage;
   const int start = window_start(p, run_start(place.first_run) / config.channels) * config.channels;
-  const int left = stage.whole_rows ? 0 : clamped(start - config.load_pad, 0, row_length);
+  const int left = stage.whole_rows ? 0 : clamped(start - config.load_pad, 0, p.source_row);
   const int rows = place.source_last - place.source_first + 1;
   const int piece_bytes =
-      stage.whole_rows ? rows * row_bytes : least(stage.width, row_length - left) * element_size();
+      stage.whole_rows ? rows * row_bytes : least(stage.width, p.source_row - left) * element_size();
   const int images = least(p.depth * images_in_block(), p.images - place.first_image);
   const i64 corner = place.first_image * p.source_image_bytes + first_row + i64{left} * element_size();
   const auto misalignment = [&](i64 at) {

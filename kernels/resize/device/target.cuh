@@ -1,7 +1,7 @@
 // Stores.
 #pragma once
 
-#include "tilesweep/kernels/resize/device/place.cuh"
+#include "tilesweep/kernels/resize/device/pool.cuh"
 
 namespace tilesweep::device::resize {
 
@@ -10,15 +10,18 @@ struct Target {
   u8* address;
   u32 row_bytes;
   int room;  ///< Elements from there to the end of the row.
+  int row;   ///< With a pool, which has the address of its first row: the rows that went into it so far.
 
   TS_DEVICE static Target of(const Params& p, const Place& place) {
-    const int row_length = p.written_width * config.channels;
+    const u32 row_bytes = static_cast<u32>(p.written_row) * element_size();
+    u8* const row = p.output + i64{place.row_begin} * row_bytes;
+    if (pooled()) return {row + place.first_image * p.written_image_bytes, row_bytes};
     const int start = config.exchange
                           ? run_start(place.plane_run) + unit_index() % plane_size() * config.store_width
                           : run_start(place.run);
-    const i64 element = i64{place.row_begin} * row_length + (start + place.channel);
-    return {pinned_global(p.output + place.image * p.written_image_bytes + element * element_size()),
-            static_cast<u32>(row_length) * element_size(), pinned(row_length - start)};
+    return {pinned_global(row + place.image * p.written_image_bytes +
+                          i64{start + place.channel} * element_size()),
+            row_bytes, pinned(p.written_row - start)};
   }
 };
 
@@ -70,8 +73,19 @@ TS_DEVICE void store_exchanged(const Params& p, const Target& target, const floa
   plane_barrier();
 }
 
+TS_DEVICE void store_pooled(const Params& p, const Place& place, Target& target, const float* values) {
+  const int row = target.row++ % pool_rows;
+  fill_pool(p, place, row, values);
+  if (row + 1 < pool_rows && target.row < place.row_end - place.row_begin) return;
+  barrier();
+  drain_pool(p, place, target.address, target.row_bytes, row + 1);
+  barrier();
+  target.address += u64{target.row_bytes} * pool_rows;
+}
+
 /// Stores a unit's values of one row, which are in the order of memory within each run, and moves down.
 TS_DEVICE void store_row(const Params& p, const Place& place, Target& target, const float* values) {
+  if (pooled()) return store_pooled(p, place, target, values);
   config.exchange ? store_exchanged(p, target, values) : store_own(p, place, target, values);
   target.address += target.row_bytes;
 }

@@ -73,7 +73,7 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
   int y = at(p.row_first, place.row_begin) - place.source_first;
   u32 raw[config.ahead * TS_ROW_WORDS];
   start_walk(unit, y, raw);
-  if (!place.active) return;
+  if (can_leave(place)) return;
 
   // Unrolled until both rings have turned fully, so that no register ever shifts.
   const int turn = config.ahead % config.row_taps == 0   ? config.ahead
@@ -109,17 +109,36 @@ TS_DEVICE void run_walk_forward(const Params& p, const Unit& unit) {
   }
 }
 
+/// A sum of the backward walk, once its oldest row has left.
+TS_DEVICE float moved_sum(const float* sums, int i) {
+  return i / TS_VALUES + 1 < config.row_taps ? sums[i + TS_VALUES] : 0;
+}
+
+TS_DEVICE void move_sums(float* sums) {
+  TS_UNROLL
+  for (int i = 0; i < config.row_taps * TS_VALUES; ++i) sums[i] = moved_sum(sums, i);
+}
+
+/// The multiply-adds can move the sums for nothing.
+template <bool move>
+TS_DEVICE void add_to_sums(const u32* entry, const float* values, float* sums) {
+  TS_UNROLL
+  for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
+    sums[i] = multiply_add(float_of(entry[i / TS_VALUES]), values[i % TS_VALUES],
+                           move ? moved_sum(sums, i) : sums[i]);
+  }
+}
+
 /// Each gradient row adds to the `row_taps` written rows under its taps; the oldest is stored once no
 /// later gradient row reaches it.
 TS_DEVICE void run_walk_backward(const Params& p, const Unit& unit) {
-  constexpr int all = 0x7fffffff;
   const Place& place = unit.place;
   const bool reached =
       at(p.row_first, place.row_begin) < least(at(p.row_end, place.row_end - 1), p.source_rows) &&
       at(p.row_end, place.row_end - 1) > 0;
   u32 raw[config.ahead * TS_ROW_WORDS];
   start_walk(unit, 0, raw);
-  if (!place.active) return;
+  if (can_leave(place)) return;
 
   float sums[config.row_taps * TS_VALUES];
   TS_UNROLL
@@ -127,32 +146,33 @@ TS_DEVICE void run_walk_backward(const Params& p, const Unit& unit) {
   Target target = Target::of(p, place);
   const u32* const table = shared_row_table();
   const int rows = pinned(place.row_end - place.row_begin);
-  const int first_tap = reached ? at(p.row_tap, place.source_first) - place.row_begin : all;
+  const int first_tap = reached ? at(p.row_tap, place.source_first) - place.row_begin : 0;
   int row = least(first_tap, 0);   // The oldest row of `sums`, from the cube's first.
   int finished = first_tap - row;  // Rows that the next gradient row leaves behind.
   TS_KEEP_LOOP
-  for (int y = 0;; y += config.ahead) {
+  for (int y = reached ? 0 : unit.last_row + 1; y <= unit.last_row; y += config.ahead) {
     TS_UNROLL_BY(config.ahead)
     for (int slot = 0; slot < config.ahead; ++slot) {
+      if (y + slot > unit.last_row) break;
       TS_KEEP_LOOP
-      for (; finished > 0; --finished) {
-        if (row >= 0) store_row(p, place, target, sums);
-        if (++row == rows) return;
-        TS_UNROLL
-        for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
-          sums[i] = i / TS_VALUES + 1 < config.row_taps ? sums[i + TS_VALUES] : 0;
-        }
+      for (int left = finished; left > 0; --left) {
+        if (row++ >= 0) store_row(p, place, target, sums);
+        if (!config.skips_rows) break;
+        move_sums(sums);
       }
       u32 entry[TS_ENTRY_WORDS];
       load_row_entry(table + (y + slot) * TS_ENTRY_WORDS, entry);
       float values[TS_VALUES];
       take_row(p, unit, y + slot, slot, raw, values);
-      TS_UNROLL
-      for (int i = 0; i < config.row_taps * TS_VALUES; ++i) {
-        sums[i] = multiply_add(float_of(entry[i / TS_VALUES]), values[i % TS_VALUES], sums[i]);
-      }
-      finished = y + slot < unit.last_row ? static_cast<int>(entry[config.row_taps]) : all;
+      const bool move = !config.skips_rows && finished > 0;
+      move ? add_to_sums<true>(entry, values, sums) : add_to_sums<false>(entry, values, sums);
+      finished = static_cast<int>(entry[config.row_taps]);
     }
+  }
+  TS_KEEP_LOOP
+  for (; row < rows; ++row) {
+    if (row >= 0) store_row(p, place, target, sums);
+    move_sums(sums);
   }
 }
 

@@ -46,7 +46,8 @@ Blueprint draw_blueprint(bool cpu) {
   if (cpu) return Record::of(blueprint);
   blueprint.residence = static_cast<Residence>(between(0, 1));
   blueprint.schedule = static_cast<Schedule>(one_of({0, 1, 1, 1, 2, 2, 3}));
-  blueprint.window = static_cast<Window>(between(0, 1));
+  blueprint.window = static_cast<Window>(between(0, 2));
+  if (blueprint.window == Window::cube) blueprint.residence = Residence::in_place;
   blueprint.vector_bytes = one_of({2, 4, 8, 16, 16});
   blueprint.exchange = between(0, 1) == 0;
   blueprint.ahead = {one_of({0, 0, 1, 3})};
