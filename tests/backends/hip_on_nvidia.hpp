@@ -28,6 +28,10 @@ struct PropertiesOfCuda12 : cudaDeviceProp {
 #define cudaDeviceProp PropertiesOfCuda12
 #endif
 
+// hipRTC would return PTX here, which the driver compiles as it is loaded, one kernel at a time.
+#define nvrtcGetPTX nvrtcGetCUBIN
+#define nvrtcGetPTXSize nvrtcGetCUBINSize
+
 #include <hip/hip_runtime_api.h>
 
 template <auto function>

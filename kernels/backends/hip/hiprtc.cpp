@@ -66,9 +66,7 @@ class Hiprtc final : public Toolchain {
     int minor = 0;
     hiprtcVersion(&major, &minor);
     version = fmt::format("hipRTC on NVRTC {}.{}", major, minor);
-    // It returns PTX, which the driver compiles.
-    options = {fmt::format("--gpu-architecture=compute_{}{}", architecture.substr(3),
-                           architecture == "sm_90" ? "a" : ""),
+    options = {fmt::format("--gpu-architecture={}{}", architecture, architecture == "sm_90" ? "a" : ""),
                "--std=c++20"};
 #else
     // hiprtcVersion says 9.0 in every release, but the file is named like libhiprtc.so.6.3.42134.
