@@ -36,6 +36,12 @@ std::int64_t even_part(std::int64_t total, std::int64_t most) {
   return ceil_div(total, ceil_div(total, most));
 }
 
+/// Equal blocks of rows end together, where a short last one would leave the others longer than they need be.
+std::int64_t cube_rows(const Job& job, const ResizeBlueprint& blueprint, const Config& config) {
+  const std::int64_t even = even_part(job.rows.written_extent(), blueprint.rows);
+  return std::min(round_up(even, config.pool_lanes > 0 ? kernel::pool_rows : 1), blueprint.rows);
+}
+
 /// Spreads a cube's units over channels, then along the row, then over images.
 void spread_units(const Job& job, const ResizeBlueprint& blueprint, const Config& config,
                   std::int64_t plane_size, Params& p) {
@@ -178,7 +184,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .written_width = static_cast<int>(job.columns.written_extent()),
            .source_row = static_cast<int>(job.source_row()),
            .written_row = static_cast<int>(job.written_row()),
-           .rows = static_cast<int>(std::min(blueprint.rows, job.rows.written_extent())),
+           .rows = static_cast<int>(cube_rows(job, blueprint, config)),
            .prefetch = static_cast<int>(blueprint.prefetch),
            .column_first = line_of(job.columns.first(), config.fine),
            .column_end = line_of(job.columns.end(), config.fine),

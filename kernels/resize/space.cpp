@@ -58,7 +58,7 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
 /// Leaves out the shapes that another in the space outdoes in every respect.
 bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& config) {
   if (config.schedule == kernel::loop) return config.runs == 1;
-  if (unit_registers(config) > 170) return false;
+  if (unit_registers(config) > ample_unit_registers) return false;
   if (config.pool_lanes > 0) {
     const bool usual_slice =
         form.channel_block.count == 0 ||

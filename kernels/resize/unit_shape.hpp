@@ -23,5 +23,7 @@ int unit_values(const Config& config);
 int unit_row_words(const Config& config);
 /// Registers that hold a unit's weights, loads and sums, roughly.
 int unit_registers(const Config& config);
+/// A unit with many more than this spills.
+inline constexpr int ample_unit_registers = 170;
 
 }  // namespace tilesweep::resize

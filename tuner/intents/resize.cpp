@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "tilesweep/cost_model/arithmetic.hpp"
 #include "tilesweep/cost_model/resize.hpp"
-#include "tilesweep/kernels/resize/blueprint.hpp"
+#include "tilesweep/kernels/resize/unit_shape.hpp"
 
 namespace tilesweep {
 namespace {
@@ -15,12 +14,13 @@ std::int64_t pow2(std::int64_t x) {
 }
 
 /// Gives each multiprocessor some of the written rows before a cube takes more planes, or a plane more rows.
-Blueprint resolve(Intent intent, const Problem& problem, const Hardware& hardware, std::int64_t written_rows,
-                  std::int64_t wanted_rows, std::int64_t column_taps) {
+Blueprint resolve(Intent intent, const Problem& problem, const Hardware& hardware,
+                  resize::Direction direction, std::int64_t wanted_rows) {
   const auto p = problem.as<ResizeProblem>();
+  const resize::Job job(p, direction);
   const bool one_tap = tap_count(p.mode) == 1;
   const std::int64_t budget =
-      std::clamp<std::int64_t>(p.images() * written_rows / hardware.multiprocessors, 1, 256);
+      std::clamp<std::int64_t>(p.images() * job.rows.written_extent() / hardware.multiprocessors, 1, 256);
   const std::int64_t wanted = hardware.is_cpu()           ? hardware.max_units
                               : intent == Intent::latency ? 4
                               : one_tap                   ? 16
@@ -31,14 +31,11 @@ Blueprint resolve(Intent intent, const Problem& problem, const Hardware& hardwar
   blueprint.cols = hardware.is_cpu() ? 2 : 1;
   if (intent == Intent::latency && !one_tap && !hardware.is_cpu()) blueprint.residence = Residence::smem;
 
-  // A unit holds a weight and two loads for each column tap of each of its values, or of each word where
-  // they are channels of one pixel. Much more than this spills.
-  const auto registers = [&] {
-    const std::int64_t values = blueprint.vector_bytes / element_bytes(p.dtype);
-    const bool one_pixel = p.interleaved_channels() % values == 0;
-    return column_taps * (one_pixel ? 1 + ceil_div(blueprint.vector_bytes, 2) : 3 * values);
+  const auto would_spill = [&] {
+    const OrRefusal<resize::Config> unit = shape_unit(job, blueprint, Alignment::vector);
+    return unit.index() == 0 && resize::unit_registers(std::get<0>(unit)) > resize::ample_unit_registers;
   };
-  while (!hardware.is_cpu() && blueprint.vector_bytes > element_bytes(p.dtype) && registers() > 150)
+  while (!hardware.is_cpu() && blueprint.vector_bytes > job.element_size && would_spill())
     blueprint.vector_bytes /= 2;
 
   const auto refused = [&] {
@@ -56,14 +53,14 @@ Blueprint resolve(Intent intent, const Problem& problem, const Hardware& hardwar
 
 Blueprint resize_intent(Intent intent, const Problem& problem, const Hardware& hardware) {
   const auto p = problem.as<ResizeProblem>();
-  return resolve(intent, problem, hardware, p.out.h, p.out.h / p.in.h, tap_count(p.mode));
+  return resolve(intent, problem, hardware, resize::Direction::forward, p.out.h / p.in.h);
 }
 
 Blueprint resize_backward_intent(Intent intent, const Problem& problem, const Hardware& hardware) {
   // Neighbouring walks read the same gradient rows for taps - 1 of their written rows.
   const auto p = problem.as<ResizeProblem>();
-  return resolve(intent, problem, hardware, p.in.h, (intent == Intent::latency ? 2 : 4) * tap_count(p.mode),
-                 ceil_div(tap_count(p.mode) * p.out.w, p.in.w));
+  return resolve(intent, problem, hardware, resize::Direction::backward,
+                 (intent == Intent::latency ? 2 : 4) * tap_count(p.mode));
 }
 
 }  // namespace tilesweep
