@@ -30,6 +30,7 @@ struct ResizeBlueprint {
   bool exchange = false;
   CountOrAuto ahead;
   std::int64_t prefetch = 0;
+  std::int64_t burst_mib = 0;
 
   bool operator==(const ResizeBlueprint&) const = default;
 
@@ -46,6 +47,7 @@ struct ResizeBlueprint {
     key("exchange", self.exchange);
     key("ahead", self.ahead, {.most = 8});
     key("prefetch", self.prefetch, {.least = 0, .most = 64});
+    key("burst_mib", self.burst_mib, {.least = 0, .most = 256});
   }
 };
 

@@ -113,6 +113,17 @@ std::int64_t pool_bytes(const Config& config, const Params& p) {
   return ceil_div(elements, kernel::pool_group) * kernel::pool_group_words(config.pool_lanes) * 4;
 }
 
+kernel::Burst plan_bursts(std::int64_t bytes, std::int64_t cubes, const Hardware& hardware, const Params& p) {
+  if (bytes == 0) return {Divisor::of(1)};
+  const std::int64_t input_bytes = p.images * p.source_image_bytes;
+  const std::int64_t phase_cubes = ceil_div(cubes, ceil_div(input_bytes, bytes));
+  const auto phase_bytes = static_cast<std::int64_t>(static_cast<double>(input_bytes) / cubes * phase_cubes);
+  const std::int64_t askers = std::min(phase_cubes, hardware.multiprocessors);
+  const std::int64_t share = round_up(ceil_div(std::min(phase_bytes, 2 * bytes), askers), 128);
+  return {Divisor::of(phase_cubes), static_cast<int>(askers), static_cast<int>(share),
+          phase_bytes / 128 * 128};
+}
+
 /// Finds the blocks whose weights no edge touches. At a periodic ratio they are all the same.
 void size_column_table(const Job& job, const Config& config, Params& p) {
   const Axis& columns = job.columns;
@@ -221,6 +232,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   const OrRefusal<LaunchShape> shape =
       fit_launch(hardware, cubes, units, table_bytes + exchange_bytes + stage_bytes);
   if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
+  p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
   return Geometry{config, p, std::get<LaunchShape>(shape)};
 }
 

@@ -85,9 +85,9 @@ class GpuRecipe final : public Recipe {
 
   std::string identity() const override {
     const Params& p = geometry_.params;
-    return fmt::format("{} {} {} {} {} {} {}", fmt::join(config_words(geometry_.config), ","),
-                       geometry_.shape.units, p.rows, p.slice_blocks.value, p.span.value, p.depth,
-                       p.prefetch);
+    return fmt::format("{} {} {} {} {} {} {} {}", fmt::join(config_words(geometry_.config), ","),
+                       geometry_.shape.units, p.rows, p.slice_blocks.value, p.span.value, p.depth, p.prefetch,
+                       p.burst.phase_bytes);
   }
 
   std::vector<KernelSpec> kernels() const override {

@@ -112,6 +112,7 @@ TS_DEVICE void run_loop(const Params& p, const Unit& unit) {
 TS_DEVICE void run(const Params& p) {
   const Place place = find_place(p);
   if (place.first_image >= p.images) return;
+  prefetch_burst(p);
   Block blocks[TS_BLOCKS];
   float weights[TS_BLOCKS * TS_BLOCK_WEIGHTS];
   TS_UNROLL

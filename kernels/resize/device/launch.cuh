@@ -97,6 +97,15 @@ struct Pool {
   int last_piece;  ///< A piece is a slice of a pixel, or all of the window where pixels are whole.
 };
 
+/// Cubes start in about the order of their source. The first few of each phase ask for all of its input.
+struct Burst {
+  Divisor phase_cubes;
+  int askers;
+  int share;  ///< Bytes that each asks for.
+  i64 phase_bytes;
+};
+constexpr int burst_step = 64;
+
 struct Params {
   const u8* input;
   u8* output;
@@ -146,6 +155,7 @@ struct Params {
   u32 exchange_start;
   Stage stage;
   Pool pool;
+  Burst burst;
 };
 
 }  // namespace tilesweep::device::resize

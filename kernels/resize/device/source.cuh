@@ -21,6 +21,18 @@ TS_DEVICE int window_start(const Params& p, int pixel) {
   return clamped(first, 0, p.source_width - (long_window ? p.column_taps : config.window));
 }
 
+/// Memory pays for each turn between reading and writing, so reads among many writes are cheaper together.
+TS_DEVICE void prefetch_burst(const Params& p) {
+  int phase = cube_index();
+  const int asker = p.burst.phase_cubes.peel(phase);
+  if (asker >= p.burst.askers) return;
+  const i64 begin = phase * p.burst.phase_bytes + i64{asker} * p.burst.share;
+  const int bytes = static_cast<int>(clamped<i64>(p.images * p.source_image_bytes - begin, 0, p.burst.share));
+  TS_KEEP_LOOP
+  for (int at = unit_index() * burst_step; at < bytes; at += unit_count() * burst_step)
+    prefetch(p.input + begin + at);
+}
+
 /// Copies an aligned chunk, or the part of it that lies inside the input.
 TS_DEVICE void stage_chunk(const Params& p, u8* target, i64 at) {
   const i64 input_bytes = p.images * p.source_image_bytes;

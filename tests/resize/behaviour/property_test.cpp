@@ -52,6 +52,7 @@ Blueprint draw_blueprint(bool cpu) {
   blueprint.exchange = between(0, 1) == 0;
   blueprint.ahead = {one_of({0, 0, 1, 3})};
   blueprint.prefetch = one_of({0, 3});
+  blueprint.burst_mib = one_of({0, 1});
   return Record::of(blueprint);
 }
 
