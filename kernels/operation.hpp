@@ -36,6 +36,8 @@ class Recipe {
   virtual std::string identity() const = 0;
   /// What load() compiles, so that it can be done ahead.
   virtual std::vector<KernelSpec> kernels() const = 0;
+  /// Of the last kernel, where that does most of the work. The fit of a table learns from it.
+  virtual LaunchShape shape() const { return {}; }
   virtual std::size_t workspace_bytes() const { return 0; }
   /// Refuses only where a vendor library is missing or declines. Throws CompileError and OutOfMemory.
   virtual OrRefusal<std::unique_ptr<Launcher>> load(Device& device) const = 0;

@@ -41,6 +41,7 @@ struct Sequence final : Recipe {
     return specs;
   }
 
+  LaunchShape shape() const override { return std::get<LaunchShape>(steps.back().shape); }
   std::size_t workspace_bytes() const override { return workspace; }
 
   OrRefusal<std::unique_ptr<Launcher>> load(Device& device) const override {

@@ -63,6 +63,8 @@ class CpuRecipe final : public Recipe {
     return {{.entry = "tilesweep_resize_cpu", .host = resize_share}};
   }
 
+  LaunchShape shape() const override { return shape_; }
+
   OrRefusal<std::unique_ptr<Launcher>> load(Device& device) const override {
     CpuJob cpu = cpu_;
     add_tables(job_, cpu);

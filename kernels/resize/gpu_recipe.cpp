@@ -99,6 +99,8 @@ class GpuRecipe final : public Recipe {
              .max_units = bound}};
   }
 
+  LaunchShape shape() const override { return geometry_.shape; }
+
   OrRefusal<std::unique_ptr<Launcher>> load(Device& device) const override {
     return std::make_unique<GpuLauncher>(device, job_, geometry_, kernels().front());
   }
