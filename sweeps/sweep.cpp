@@ -37,6 +37,13 @@ bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
   return one.name == other.name || (!one.uuid.empty() && one.uuid == other.uuid);
 }
 
+/// By the rule with which a run is resumed and its shards are joined.
+bool can_share_a_run(const DeviceInfo& one, const DeviceInfo& other) {
+  return db::differences({.hardware = one.hardware, .compiler = one.compiler},
+                         {.hardware = other.hardware, .compiler = other.compiler})
+      .empty();
+}
+
 class Supervisor {
  public:
   explicit Supervisor(const SweepOptions& options)
@@ -132,9 +139,8 @@ class Supervisor {
         continue;
       }
       progress_.say(fmt::format("device {}: {}", device.name, device.hardware.model));
-      auto group = std::ranges::find_if(groups_, [&](const Group& candidate) {
-        return candidate.device.hardware == device.hardware && candidate.device.compiler == device.compiler;
-      });
+      auto group = std::ranges::find_if(
+          groups_, [&](const Group& candidate) { return can_share_a_run(candidate.device, device); });
       if (group == groups_.end()) group = groups_.insert(group, Group{device});
       group->lanes.push_back(&*lane);
     }

@@ -20,6 +20,8 @@ std::shared_ptr<Device> open_any(std::string_view name) {
   info.hardware.model = name.substr(0, slash);
   info.hardware.max_units = 1;
   info.hardware.last_level_cache_bytes = 1 << 18;
+  // Real cards of one model also differ a little in their memory.
+  info.hardware.memory_bytes -= name.back();
   if (const char* compiler = std::getenv("FAULTY_COMPILER")) info.compiler = compiler;
   const char* marker = std::getenv("FAULTY_MARKER");
   if (name.ends_with("/lost") && marker != nullptr && std::filesystem::exists(marker)) {
