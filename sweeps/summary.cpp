@@ -107,9 +107,8 @@ void print_statuses(std::ostream& out, std::map<Status, std::int64_t> counts, co
 
 }  // namespace
 
-void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& run, bool complete,
-                   Seconds elapsed) {
-  const std::vector<db::Winner> winners = reader.winners(run.id());
+void print_summary(std::ostream& out, const ModelRun& run, std::span<const db::Winner> winners,
+                   const std::map<Status, std::int64_t>& statuses, bool complete, Seconds elapsed) {
   const Tally& tally = run.tally();
   if (!winners.empty()) print_winners(out, winners, run.id());
   out << fmt::format("run {} on {}: {}, {} of {} finished problems have a winner\n", run.id(),
@@ -122,7 +121,7 @@ void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& 
   if (tally.noisy > 0) {
     out << fmt::format("  noisy: the finalists of {} problems stayed disturbed or scattered\n", tally.noisy);
   }
-  print_statuses(out, reader.status_counts(run.id()), tally);
+  print_statuses(out, statuses, tally);
   out << fmt::format("  {} verified measurements in {:.1f} s, {:.0f} a second; {} aliases besides\n",
                      tally.measured, elapsed.count(), tally.measured / elapsed.count(), tally.aliases);
 }

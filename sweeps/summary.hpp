@@ -8,7 +8,7 @@
 namespace tilesweep::sweeps {
 
 /// The winners, their speed-up over each pick, the failures, and the rate over `elapsed`.
-void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& run, bool complete,
-                   Seconds elapsed);
+void print_summary(std::ostream& out, const ModelRun& run, std::span<const db::Winner> winners,
+                   const std::map<Status, std::int64_t>& statuses, bool complete, Seconds elapsed);
 
 }  // namespace tilesweep::sweeps

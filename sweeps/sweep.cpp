@@ -70,7 +70,7 @@ class Supervisor {
     }
   }
 
-  void run(std::ostream& out) {
+  std::int64_t run(std::ostream& out) {
     // Only these first writes wait for a query, so they come together.
     for (Group& group : groups_) {
       std::set<std::string> other_models;
@@ -85,10 +85,16 @@ class Supervisor {
     progress_.clear();
 
     const db::Reader reader(options_.database);
+    std::int64_t failures = 0;
     for (const Group& group : groups_) {
-      print_summary(out, reader, *group.run, group.complete, Clock::now() - start_);
+      const auto statuses = reader.status_counts(group.run->id());
+      print_summary(out, *group.run, reader.winners(group.run->id()), statuses, group.complete,
+                    Clock::now() - start_);
+      for (const auto& [status, count] : statuses) {
+        if (status != Status::ok && status != Status::refused) failures += count;
+      }
     }
-    if (std::ranges::all_of(groups_, &Group::complete)) return;
+    if (std::ranges::all_of(groups_, &Group::complete)) return failures;
     const char* cause = "a run did not finish";
     if (ran_out_of_time_) cause = "the budget is too short to cover every problem";
     if (stop_requested()) cause = "stopped by a signal";
@@ -184,10 +190,11 @@ class Supervisor {
 
 }  // namespace
 
-void sweep(const SweepOptions& options, std::ostream& out) {
+std::int64_t sweep(const SweepOptions& options, std::ostream& out) {
   Supervisor supervisor(options);
-  if (options.dry_run) return supervisor.print_estimates(out);
-  supervisor.run(out);
+  if (!options.dry_run) return supervisor.run(out);
+  supervisor.print_estimates(out);
+  return 0;
 }
 
 }  // namespace tilesweep::sweeps

@@ -29,7 +29,8 @@ struct SweepOptions {
 
 /// Measures a grid in worker processes, and prints the summary to `out`. Call it on the main thread of a
 /// binary whose `worker_command` calls serve(); it takes over the process's signals. Throws InputError, and
-/// std::runtime_error where a run is left incomplete.
-void sweep(const SweepOptions& options, std::ostream& out);
+/// std::runtime_error where a run is left incomplete. Returns how many results of its runs are neither `ok`
+/// nor `refused`.
+std::int64_t sweep(const SweepOptions& options, std::ostream& out);
 
 }  // namespace tilesweep::sweeps

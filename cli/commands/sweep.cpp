@@ -34,9 +34,13 @@ Action define(CLI::App& app) {
   app.add_flag("--resume", options->resume, "Continue this grid's latest run, or start one if there is none");
   app.add_flag("--dry-run", options->dry_run,
                "Print the counts and an estimated duration, and record nothing");
-  return [options] {
-    sweep(*options, std::cout);
-    return Exit::done;
+  const auto check = std::make_shared<bool>();
+  app.add_flag("--check", *check, "Exit with 1 if a blueprint is wrong, crashes, hangs or does not compile");
+  return [options, check] {
+    const std::int64_t failures = sweep(*options, std::cout);
+    if (failures == 0) return Exit::done;
+    std::cerr << "tilesweep: " << failures << " results are failures; the summary counts each kind\n";
+    return *check ? Exit::check_failed : Exit::done;
   };
 }
 

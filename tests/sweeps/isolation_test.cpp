@@ -42,6 +42,16 @@ TEST_F(isolation, each_fault_is_charged_to_its_own_blueprint_and_the_sweep_goes_
   EXPECT_THAT(finished.out, HasSubstr("crashed: 4"));
 }
 
+TEST_F(isolation, a_failure_fails_the_sweep_only_with_check_and_a_refusal_never_does) {
+  write_grid(2, "[2, 104]");
+  const Finished finished = sweep();
+  EXPECT_THAT(finished, Exits(0));
+  EXPECT_THAT(finished.err, HasSubstr("2 results are failures"));
+  EXPECT_THAT(sweep({"--resume", "--check"}), Exits(1));
+  write_grid(1, "2\nresidence = ['in_place', 'smem']");
+  EXPECT_THAT(sweep({"--check"}), Exits(0));
+}
+
 TEST_F(isolation, a_hang_is_a_timeout) {
   write_grid(1, "[2, 102, 3]");
   ASSERT_THAT(sweep({"--timeout", "1s"}), Exits(0));
