@@ -26,7 +26,7 @@ Words Product::at(std::int64_t index) const {
 
 bool Product::contains(const Words& words) const {
   return std::ranges::equal(axes, words, [](const Axis& axis, const Word& word) {
-    return std::ranges::find(axis.values, word.value) != axis.values.end();
+    return axis.key == word.key && std::ranges::find(axis.values, word.value) != axis.values.end();
   });
 }
 

@@ -25,8 +25,10 @@ void History::read(const std::filesystem::path& database, const Grid& grid, cons
   for (const Grid::Problems& table : grid.problems) names.insert(table.type->name);
   for (const std::string_view name : names) {
     std::vector<db::Winner> earlier = reader.earlier_winners(name, grid.cache);
-    std::stable_partition(earlier.begin(), earlier.end(),
-                          [&](const db::Winner& winner) { return winner.device == model; });
+    const auto others = std::stable_partition(
+        earlier.begin(), earlier.end(), [&](const db::Winner& winner) { return winner.device == model; });
+    for (const db::Winner& winner : std::span(earlier.begin(), others))
+      earlier_.emplace(winner.problem, winner.blueprint);
     const double step = std::max(1.0, static_cast<double>(earlier.size()) / most_winners);
     for (std::size_t taken = 0, i = 0; i < earlier.size(); i = static_cast<std::size_t>(++taken * step)) {
       try {
@@ -48,6 +50,11 @@ std::vector<std::string> History::seeds(const Problem& problem) const {
   std::vector<std::string> texts;
   for (const Blueprint& seed : nearest_winners(problem, winners_)) texts.push_back(seed.text());
   return texts;
+}
+
+std::string History::earlier_winner(const Problem& problem) const {
+  const auto found = earlier_.find(problem.text());
+  return found == earlier_.end() ? "" : found->second;
 }
 
 }  // namespace tilesweep::sweeps

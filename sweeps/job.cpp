@@ -9,6 +9,7 @@
 #include "tilesweep/tuner/selector.hpp"
 
 namespace tilesweep::sweeps {
+namespace {
 
 db::Picks picks_of(const Problem& problem, const Hardware& hardware) {
   db::Picks picks{resolve_intent(Intent::throughput, problem, hardware).text(),
@@ -22,21 +23,26 @@ db::Picks picks_of(const Problem& problem, const Hardware& hardware) {
   return picks;
 }
 
-Job::Job(const Grid& grid, const Hardware& hardware, const Problem& problem, Scope scope, Results known)
+}  // namespace
+
+Job::Job(const Grid& grid, const Hardware& hardware, const Problem& problem, Scope scope, Results known,
+         const std::string& earlier_winner)
     : grid_(&grid),
       hardware_(&hardware),
       problem_(problem),
       picks_(picks_of(problem, hardware)),
+      finalists_{picks_.throughput, picks_.latency, picks_.table},
       scope_(scope) {
+  if (!earlier_winner.empty()) finalists_.push_back(earlier_winner);
   for (db::Result& result : known) known_[result.blueprint] = std::move(result);
 }
 
 bool Job::is_pick(const std::string& blueprint) const {
-  return blueprint == picks_.throughput || blueprint == picks_.latency || blueprint == picks_.table;
+  return std::ranges::count(finalists_, blueprint) > 0;
 }
 
 bool Job::is_covered() const {
-  return std::ranges::all_of(finalists(), [&](const std::string& pick) { return known_.contains(pick); });
+  return std::ranges::all_of(finalists_, [&](const std::string& pick) { return known_.contains(pick); });
 }
 
 const db::Result* Job::winner() const {
@@ -72,7 +78,7 @@ std::vector<std::string> Job::blueprints() const {
 
 Task Job::task() const {
   Task task{
-      .problem = problem_.text(), .blueprints = blueprints(), .finalists = finalists(), .singly = singly_};
+      .problem = problem_.text(), .blueprints = blueprints(), .finalists = finalists_, .singly = singly_};
   if (known_.empty()) return task;
   const std::set<std::string_view> asked(task.blueprints.begin(), task.blueprints.end());
   for (const auto& [blueprint, result] : known_) {
@@ -118,9 +124,8 @@ Job::Verdict Job::judge(const Death& death) {
 
   verdict.abandon = true;
   failure.message = "while preparing the problem: " + death.message;
-  std::set<std::string> untried;
+  std::set<std::string> untried(finalists_.begin(), finalists_.end());
   std::ranges::move(blueprints(), std::inserter(untried, untried.end()));
-  std::ranges::move(finalists(), std::inserter(untried, untried.end()));
   for (const std::string& blueprint : untried) {
     if (!known_.contains(blueprint)) verdict.charged.push_back({blueprint, failure});
   }

@@ -15,9 +15,6 @@ struct Death {
   std::string message;
 };
 
-/// What applications get on a problem.
-db::Picks picks_of(const Problem& problem, const Hardware& hardware);
-
 /// One problem on its way through a worker: what is left of it, and what is known. It does no input or
 /// output.
 class Job {
@@ -27,8 +24,9 @@ class Job {
 
   enum class Scope { picks, everything };
 
-  /// The grid and the hardware must outlive it.
-  Job(const Grid& grid, const Hardware& hardware, const Problem& problem, Scope scope, Results known);
+  /// The grid and the hardware must outlive it. An `earlier_winner` is measured as a further pick.
+  Job(const Grid& grid, const Hardware& hardware, const Problem& problem, Scope scope, Results known,
+      const std::string& earlier_winner);
 
   const Problem& problem() const { return problem_; }
   const db::Picks& picks() const { return picks_; }
@@ -60,15 +58,17 @@ class Job {
 
   /// Its share of what is left of a budget when its turn comes.
   double share = 1;
+  /// A budget ended a task before all of its blueprints were measured.
+  bool cut_short = false;
 
  private:
   std::vector<std::string> blueprints() const;
-  std::vector<std::string> finalists() const { return {picks_.throughput, picks_.latency, picks_.table}; }
 
   const Grid* grid_;
   const Hardware* hardware_;
   Problem problem_;
   db::Picks picks_;
+  std::vector<std::string> finalists_;
   Scope scope_;
   std::map<std::string, db::Result> known_;
   std::int64_t first_ = 0;

@@ -68,7 +68,8 @@ void Lane::handle(Message& message) {
     death_.in_flight = std::move(*in_flight);
   } else if (auto* results = std::get_if<Results>(&message)) {
     run_->record(part_.value(), jobs_.front(), std::move(*results));
-  } else if (std::holds_alternative<Done>(message)) {
+  } else if (const auto* done = std::get_if<Done>(&message)) {
+    jobs_.front().cut_short |= done->cut_short;
     death_.in_flight = {};
     end_task();
   } else if (const auto* ceilings = std::get_if<Ceilings>(&message)) {

@@ -75,7 +75,7 @@ ModelRun::ModelRun(const SweepPlan& plan, const SweepOptions& options, Progress&
       lanes_(lanes),
       scope_(options.budget ? Job::Scope::picks : Job::Scope::everything),
       cursor_(plan.problems()) {
-  if (options.guided) {
+  if (options.guided || options.budget) {
     history_.read(options.database, plan.grid(), hardware_.model);
     if (options.history) history_.read(*options.history, plan.grid(), hardware_.model);
   }
@@ -101,13 +101,24 @@ std::int64_t ModelRun::queue_depth() const {
   return std::clamp<std::int64_t>((plan_.problem_count() - passed_) / (4 * lanes_), 1, deepest);
 }
 
+/// A search that is cut short could miss it, and the run would then show a regression and emit a worse table.
+std::string ModelRun::earlier_winner(const Problem& problem) {
+  std::string winner = options_.budget ? history_.earlier_winner(problem) : "";
+  // Only the first walk looks through the space, because the second may have to end at once.
+  if (winner.empty() || scope_ != Job::Scope::picks || plan_.has_blueprint(problem, hardware_, winner))
+    return winner;
+  history_.forget_earlier_winner(problem);
+  return "";
+}
+
 std::optional<Job> ModelRun::next_job() {
   while (const std::optional<Problem> problem = cursor_.next()) {
     ++passed_;
     if (writer_.is_finished(*problem)) {
       if (scope_ == Job::Scope::everything) ++tally_.skipped;
     } else {
-      Job job(plan_.grid(), hardware_, *problem, scope_, writer_.measured(*problem));
+      Job job(plan_.grid(), hardware_, *problem, scope_, writer_.measured(*problem),
+              earlier_winner(*problem));
       const double weight = sample_time(*problem, hardware_, ceilings_).count();
       if (scope_ == Job::Scope::everything) {
         job.share = weight_left_ > weight * lanes_ ? weight * lanes_ / weight_left_ : 1;
@@ -180,6 +191,7 @@ void ModelRun::finish(db::PartId part, const Job& job) {
   }
   writer_.finish(part, job.problem(), job.picks());
   ++tally_.finished;
+  if (job.cut_short) ++tally_.cut_short;
   if (job.has_noisy_finalist()) ++tally_.noisy;
   if (const db::Result* winner = job.winner(); winner != nullptr && options_.guided) {
     history_.add(job.problem(), winner->blueprint);
@@ -196,6 +208,7 @@ bool ModelRun::close(bool time_is_up) {
   if (time_is_up && has_work() && scope_ == Job::Scope::everything && last_part_) {
     while (const std::optional<Job> job = take()) {
       writer_.finish(*last_part_, job->problem(), job->picks());
+      ++tally_.finished;
       ++tally_.cut_short;
     }
   }

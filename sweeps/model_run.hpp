@@ -13,8 +13,8 @@ namespace tilesweep::sweeps {
 
 /// The plan on one device model. It deals problems to that model's lanes, and records what they report.
 ///
-/// With a budget it walks the plan twice: first for the picks alone, so that every problem is covered, and
-/// then with a share of the time that is left, by their size.
+/// With a budget it walks the plan twice: first for the picks and earlier winners alone, so that every
+/// problem is covered, and then with a share of the time that is left, by their size.
 class ModelRun {
  public:
   /// Opens the database. The first three must outlive it.
@@ -46,6 +46,7 @@ class ModelRun {
   bool close(bool time_is_up);
 
  private:
+  std::string earlier_winner(const Problem& problem);
   std::optional<Job> next_job();
 
   const SweepPlan& plan_;

@@ -118,6 +118,17 @@ std::int64_t SweepPlan::blueprint_count(const Problem& problem, const Hardware& 
   return listed > 0 ? listed : std::ssize(operation_of(problem).space(problem, hardware));
 }
 
+bool SweepPlan::has_blueprint(const Problem& problem, const Hardware& hardware,
+                              const std::string& blueprint) const {
+  const auto listed = grid_.blueprints.find(problem.type().name);
+  if (listed == grid_.blueprints.end()) {
+    return std::ranges::count(operation_of(problem).space(problem, hardware), blueprint, &Blueprint::text) >
+           0;
+  }
+  const Words words = split_words(blueprint);
+  return std::ranges::any_of(listed->second, [&](const Product& table) { return table.contains(words); });
+}
+
 void SweepPlan::require_within_limit(const Hardware& hardware) const {
   double measurements = 0;
   visit_sample(64, [&](const Problem& problem, std::int64_t width) {

@@ -65,6 +65,8 @@ class SweepPlan {
   /// Every problem if there are at most `most`, and else about that many.
   std::vector<WeightedProblem> sample(std::int64_t most) const;
   std::int64_t blueprint_count(const Problem& problem, const Hardware& hardware) const;
+  /// Whether the problem's blueprints include the one with this canonical text.
+  bool has_blueprint(const Problem& problem, const Hardware& hardware, const std::string& blueprint) const;
   /// Throws InputError where the operations' own spaces take the grid past `max_measurements`.
   void require_within_limit(const Hardware& hardware) const;
 

@@ -11,8 +11,8 @@ namespace tilesweep::sweeps {
 
 /// What this process has done of one run.
 struct Tally {
-  // Problems: finished before a resume, covered by a budget's first walk, finished, and finished only because
-  // time was up.
+  // Problems: finished before a resume, covered by a budget's first walk, finished, and of those, with a
+  // search that the budget ended.
   std::int64_t skipped = 0;
   std::int64_t covered = 0;
   std::int64_t finished = 0;

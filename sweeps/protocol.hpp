@@ -47,7 +47,10 @@ struct InFlight {
 
 using Results = std::vector<db::Result>;
 
-struct Done {};
+struct Done {
+  /// Its time ran out before an exhaustive search had measured every blueprint.
+  bool cut_short = false;
+};
 
 /// The worker's last word.
 struct Failure {

@@ -113,9 +113,9 @@ void print_summary(std::ostream& out, const ModelRun& run, std::span<const db::W
   if (!winners.empty()) print_winners(out, winners, run.id());
   out << fmt::format("run {} on {}: {}, {} of {} finished problems have a winner\n", run.id(),
                      run.hardware().model, complete ? "done" : "incomplete", winners.size(),
-                     tally.skipped + tally.finished + tally.cut_short);
+                     tally.skipped + tally.finished);
   if (tally.cut_short > 0) {
-    out << fmt::format("  the budget ran out before the search of {} problems had ended\n", tally.cut_short);
+    out << fmt::format("  the budget cut the search of at least {} problems short\n", tally.cut_short);
   }
   print_speed_ups(out, winners);
   if (tally.noisy > 0) {

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <deque>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -64,9 +65,8 @@ class Worker {
       collect();
       if (std::exchange(calibrate_, false)) channel_.send(tuner_.ceilings());
       if (queue_.empty()) continue;
-      tune(queue_.front());
+      channel_.send(tune(queue_.front()));
       queue_.pop_front();
-      channel_.send(Done{});
     }
   }
 
@@ -111,7 +111,7 @@ class Worker {
     }
   }
 
-  void tune(Queued& queued) {
+  Done tune(Queued& queued) {
     if (queued.end) {
       const Moment now = Clock::now();
       const Seconds slice = std::max((*queued.end - now) * queued.share, queued.least);
@@ -129,7 +129,12 @@ class Worker {
       }
       channel_.send(std::move(results));
     };
-    tuner_.tune(parts_.operation(queued.task.problem), queued.task, {in_flight, finished});
+    const TuningTask& task = queued.task;
+    std::set<Blueprint> untried(task.blueprints.begin(), task.blueprints.end());
+    for (const Outcome& outcome : tuner_.tune(parts_.operation(task.problem), task, {in_flight, finished})) {
+      untried.erase(outcome.blueprint);
+    }
+    return {.cut_short = !task.guided && !untried.empty()};
   }
 
   const WorkerParts& parts_;

@@ -23,7 +23,7 @@ Action define(CLI::App& app) {
   add_text("--search", "exhaustive (the default), or guided to measure a promising part of the blueprints",
            [=](const std::string& text) { options->guided = text == "guided"; })
       ->transform(CLI::IsMember({"exhaustive", "guided"}, CLI::ignore_case));
-  add_text("--history", "A database, only read, whose winners also seed a guided search",
+  add_text("--history", "A database, only read, with more earlier winners for a guided search or a budget",
            [=](const std::string& text) { options->history = text; });
   add_text("--budget", "End within this time, such as 30m, with every problem covered",
            [=](const std::string& text) { options->budget = parse_duration("--budget", text); });

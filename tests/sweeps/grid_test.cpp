@@ -81,6 +81,14 @@ TEST(grid, a_blueprint_in_two_tables_is_planned_once) {
   EXPECT_EQ(rows(1, 4), "23");
 }
 
+TEST(grid, with_no_blueprints_table_has_those_of_the_operation_s_space) {
+  const SweepPlan plan = plan_of(head + "c = 3\nin = 64\nout = 128");
+  const Problem problem = plan.problems().next().value();
+  const std::string own = operation_of(problem).space(problem, {}).back().text();
+  EXPECT_TRUE(plan.has_blueprint(problem, {}, own));
+  EXPECT_FALSE(plan.has_blueprint(problem, {}, own + " warp_speed=9"));
+}
+
 TEST(grid, a_file_means_the_same_however_it_was_saved) {
   const auto meaning = [](const std::string& text) { return parse_grid(text, "").canonical_text(); };
   const std::string clean = meaning(head + "c = 3\nin = 8\nscale = 2\n");

@@ -94,8 +94,27 @@ TEST_F(sweeping, a_list_longer_than_one_task_is_measured_whole) {
 
 TEST_F(sweeping, a_budget_covers_every_problem_of_a_grid_that_would_take_an_hour) {
   write_grid(6, list_to(100) + "\ncols = " + list_to(1000));
-  ASSERT_THAT(sweep({"--budget", "3s"}, slowly), Exits(0));
+  const Finished finished = sweep({"--budget", "3s"}, slowly);
+  ASSERT_THAT(finished, Exits(0));
   EXPECT_EQ(count("latest_winners WHERE throughput_us > 0"), 6);
+  EXPECT_THAT(finished.out, AllOf(HasSubstr("6 of 6 finished"), HasSubstr("at least 6 problems short")));
+}
+
+TEST_F(sweeping, a_short_budget_keeps_the_earlier_winner_while_the_grid_has_it) {
+  const Strings environment{"FAULTY_DELAY_US=5000", "FAULTY_PROMPT_ROWS=77"};
+  write_grid(2, "77\ncols = 8");
+  ASSERT_THAT(sweep({}, environment), Exits(0));
+  // One among 14,000, of which the budget allows a few dozen.
+  write_grid(2, list_to(70) + "\ncols = " + list_to(200) +
+                    "\n[[blueprints.resize]]\nplanes = 1\nrows = 77\ncols = 8");
+  ASSERT_THAT(sweep({"--budget", "3s"}, environment), Exits(0));
+  EXPECT_THAT(rows("SELECT rows FROM resize_results WHERE run = 2 AND is_winner"), ElementsAre("77", "77"));
+
+  write_grid(2, "2");
+  const Finished finished = sweep({"--budget", "1m"}, environment);
+  ASSERT_THAT(finished, Exits(0));
+  EXPECT_EQ(count("resize_results WHERE run = 3 AND rows = 77"), 0);
+  EXPECT_THAT(finished.out, Not(HasSubstr("budget")));
 }
 
 TEST_F(sweeping, a_budget_that_cannot_cover_the_grid_says_so) {
