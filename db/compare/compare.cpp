@@ -137,6 +137,8 @@ class Judge {
     }
     finding.detail = blueprint_text(after);
     if (before.blueprint != after.blueprint) finding.detail += ", was " + blueprint_text(before);
+    if (slower && which == &Trial::winner && !has_result(second, before))
+      finding.detail += " (not tried again)";
     findings_.push_back(std::move(finding));
   }
 
@@ -177,6 +179,10 @@ class Judge {
   }
   std::string blueprint_text(const Pick& pick) {
     return connection_.text("SELECT text FROM blueprints WHERE id = ?", {pick.blueprint});
+  }
+  bool has_result(const Trial& trial, const Pick& pick) {
+    return connection_.integer("SELECT 1 FROM measurements WHERE trial_id = ? AND blueprint_id = ?",
+                               {trial.id, pick.blueprint}) != 0;
   }
   std::vector<std::int64_t> samples(const Trial& trial, const Pick& pick) {
     return read_samples(

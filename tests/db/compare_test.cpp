@@ -119,6 +119,16 @@ TEST_F(Compare, new_failures_and_missing_problems_fail_and_old_failures_do_not) 
   EXPECT_EQ(found, "winner;table;table;blueprint;missing problem;");
 }
 
+TEST_F(Compare, a_regression_says_whether_the_earlier_winner_was_tried_again) {
+  sweep.slowdown = [](int, int blueprint) { return blueprint == 5 ? 0.5 : 1; };
+  sweep.record(file);
+  sweep.slowdown = [](int, int) { return 1; };
+  const std::string change = MadeUpSweep::blueprint(0) + ", was " + MadeUpSweep::blueprint(5);
+  EXPECT_EQ(judge_next().findings.at(0).detail, change);
+  sweep.blueprints = 5;
+  EXPECT_EQ(judge_next().findings.at(0).detail, change + " (not tried again)");
+}
+
 TEST_F(Compare, labels_pair_their_runs_by_model) {
   const auto record = [&](const char* label, const char* model, double factor) {
     sweep.spec.label = label;
