@@ -19,7 +19,7 @@ inline void add_format(CLI::App& app, db::Format& format) {
   app.add_option_function<std::string>(
          "--format", [&format](const std::string& name) { format = db::format_names.at(name); },
          "How rows are printed; a table by default")
-      ->check(CLI::IsMember(db::format_names));
+      ->transform(CLI::IsMember(db::format_names, CLI::ignore_case));
 }
 
 /// A slip of the shell's completion must not replace the results with something made from them.

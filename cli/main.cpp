@@ -12,18 +12,21 @@ Exit run(int argc, char** argv) {
   CLI::App app("Tunes GPU kernels, and records what it measures.", "tilesweep");
   app.require_subcommand(1);
   app.set_version_flag("--version", std::string("tilesweep ") + sweeps::tool_version);
+  app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+    return "tilesweep: " + CLI::FailureMessage::simple(failed, error);
+  });
   std::map<const CLI::App*, Action> actions;
   std::vector<std::string_view> names;
   for (const auto& [name, command] : Command::all()) {
     CLI::App* subcommand = app.add_subcommand(name, command->summary);
     actions[subcommand] = command->define(*subcommand);
-    names.emplace_back(name);
+    if (!subcommand->get_group().empty()) names.emplace_back(name);
   }
   if (argc < 2) {
     std::fputs(app.help().c_str(), stderr);
     return Exit::bad_input;
   }
-  if (argv[1][0] != '-' && std::find(names.begin(), names.end(), argv[1]) == names.end()) {
+  if (argv[1][0] != '-' && !Command::all().contains(argv[1])) {
     throw InputError(unknown_name_message("subcommand", argv[1], names));
   }
   try {

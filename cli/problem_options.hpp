@@ -6,13 +6,8 @@
 
 namespace tilesweep::cli {
 
-/// Adds PROBLEM, as one quoted argument or as separate words, and joins them into `text`.
-inline void add_problem(CLI::App& app, std::string& text) {
-  app.add_option_function<std::vector<std::string>>(
-         "PROBLEM", [&text](const auto& words) { text = fmt::format("{}", fmt::join(words, " ")); },
-         "An operation and its key=value words")
-      ->required();
-}
+/// Adds PROBLEM, as one quoted argument or as separate words joined into `text`, and its keys to the help.
+CLI::Option* add_problem(CLI::App& app, std::string& text);
 
 inline void add_device(CLI::App& app, std::string& device) {
   app.add_option("--device", device, "cpu, cuda:N or hip:N; by default the first GPU, else the CPU");
@@ -27,8 +22,9 @@ struct LaunchOptions {
   void add_to(CLI::App& app) {
     add_problem(app, problem);
     add_device(app, device);
-    app.add_option("--strategy", strategy,
-                   "table (the default), throughput, latency, autotune, or a blueprint's key=value words");
+    app.add_option(
+        "--strategy", strategy,
+        "table (the default), throughput, latency, autotune, or a blueprint's key=value words in quotes");
   }
 };
 

@@ -70,8 +70,9 @@ std::string unknown_name_message(std::string_view what, std::string_view name,
     return edit_distance(lower, left) < edit_distance(lower, right);
   });
   if (nearest == known.end()) return fmt::format("unknown {} '{}'; none is allowed", what, name);
-  return fmt::format("unknown {} '{}'; did you mean '{}'? Allowed: {}", what, name, *nearest,
-                     fmt::join(known, ", "));
+  const bool is_near = 2 * edit_distance(lower, *nearest) <= std::max(lower.size(), nearest->size());
+  return fmt::format("unknown {} '{}'{} Allowed: {}", what, name,
+                     is_near ? fmt::format("; did you mean '{}'?", *nearest) : ".", fmt::join(known, ", "));
 }
 
 void require_known_key(const Word& word, std::span<const std::string_view> keys) {

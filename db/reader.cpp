@@ -62,9 +62,8 @@ std::vector<Run> Reader::find_runs(std::string_view id_or_label, Prefer prefer) 
                       [&](const Run& run) { return !id_or_label.empty() && run.spec.label == id_or_label; });
   }
   if (found.empty()) {
-    throw InputError(
-        fmt::format("{}: no run has the id or label '{}'; `tilesweep runs` lists the {} there are",
-                    connection_->name(), printable(id_or_label), all.size()));
+    throw InputError(fmt::format("{}: no run has the id or label '{}'; `tilesweep runs` lists them",
+                                 connection_->name(), printable(id_or_label)));
   }
   return found;
 }

@@ -15,11 +15,7 @@ namespace {
 
 /// The latest first.
 std::vector<db::Run> choose_runs(const db::Reader& reader, const std::vector<std::string>& names) {
-  std::vector<db::Run> runs = names.empty() ? reader.latest_runs() : std::vector<db::Run>();
-  for (const std::string& name : names) {
-    for (db::Run& run : reader.find_runs(name)) runs.push_back(std::move(run));
-  }
-  if (runs.empty()) throw InputError("it has no complete sweep; finish one, or name a run with --run");
+  std::vector<db::Run> runs = names.empty() ? reader.latest_runs() : reader.find_all_runs(names);
   std::ranges::sort(runs, {}, [](const db::Run& run) { return std::tie(run.started_at, run.id); });
   std::ranges::reverse(runs);
   return runs;
@@ -85,6 +81,7 @@ class Gatherer {
 };
 
 std::vector<SweptOperation> gather(const db::Reader& reader, const std::vector<db::Run>& runs) {
+  if (runs.empty()) throw InputError("it has no complete sweep; finish one, or name a run with --run");
   std::map<std::pair<std::string, std::string>, Gatherer> gatherers;
   for (const db::Run& run : runs) {
     for (const db::Run& other : runs) require_comparable(run, other);
@@ -108,8 +105,9 @@ std::vector<SweptOperation> gather(const db::Reader& reader, const std::vector<d
 std::vector<SweptOperation> read_swept(const std::filesystem::path& database,
                                        const std::vector<std::string>& runs) {
   const db::Reader reader(database);
+  const std::vector<db::Run> chosen = choose_runs(reader, runs);
   try {
-    return gather(reader, choose_runs(reader, runs));
+    return gather(reader, chosen);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", database.string(), error.what()));
   }

@@ -7,7 +7,7 @@ namespace tilesweep::cli {
 namespace {
 
 struct Options {
-  std::vector<std::string> problem;
+  std::string problem;
   std::string device;
   int blueprints = 3;
 };
@@ -33,8 +33,7 @@ struct Tally {
 
 Exit run(const Options& options) {
   std::vector<Problem> named;
-  if (!options.problem.empty())
-    named.push_back(parse_problem(fmt::format("{}", fmt::join(options.problem, " "))));
+  if (!options.problem.empty()) named.push_back(parse_problem(options.problem));
   const auto device = open_device(options.device);
   const DeviceInfo& info = device->info();
   fmt::print("{}: {} ({}), {}, {}\n", info.name, info.hardware.model, info.hardware.architecture, info.driver,
@@ -53,8 +52,9 @@ Exit run(const Options& options) {
 const Command command("check", "Compare a device's results with the float64 reference",
                       [](CLI::App& app) -> Action {
                         const auto options = std::make_shared<Options>();
-                        app.add_option("PROBLEM", options->problem,
-                                       "One problem, in place of the built-in ones");
+                        add_problem(app, options->problem)
+                            ->required(false)
+                            ->description("One problem, in place of the built-in ones");
                         add_device(app, options->device);
                         app.add_option("--blueprints", options->blueprints,
                                        "How many to try on each problem, besides the strategies' own")

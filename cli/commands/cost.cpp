@@ -1,5 +1,3 @@
-
-
 #include "../facts.hpp"
 #include "../problem_options.hpp"
 #include "tilesweep/tuner/operations.hpp"

@@ -46,7 +46,7 @@ const Command command("export", "Write results as T4, Google Benchmark JSON or C
                         add_database(app, options->database);
                         app.add_option("--format", options->format, "The file's format")
                             ->required()
-                            ->check(CLI::IsMember({"t4", "benchmark", "csv"}));
+                            ->transform(CLI::IsMember({"t4", "benchmark", "csv"}, CLI::ignore_case));
                         app.add_option("--run", options->runs,
                                        "An id or a label; by default the latest run, and for csv all runs");
                         app.add_option("--output", options->output,

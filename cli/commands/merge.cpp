@@ -26,6 +26,8 @@ Exit run(const Options& options) {
     complete = complete && run.complete;
   }
   printer.finish();
+  if (merged.empty())
+    std::cerr << "no source holds a run, leaving out " << options.database << ", which is the target\n";
   for (std::size_t index = 0; index < merged.size(); ++index) {
     const db::Run& run = merged[index].run;
     if (!run.complete) std::cerr << "run " << run.id << " is incomplete\n";

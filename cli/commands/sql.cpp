@@ -12,7 +12,9 @@ struct Options {
 
 const Command sql("sql", "Run a read-only query on the results", [](CLI::App& app) -> Action {
   const auto options = std::make_shared<Options>();
-  app.add_option("QUERY", options->query, "One SQLite statement")->required();
+  app.add_option("QUERY", options->query,
+                 "One SQLite statement in quotes, on views such as results, winners and latest_winners")
+      ->required();
   add_database(app, options->database);
   add_format(app, options->format);
   return [options] {

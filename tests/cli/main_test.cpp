@@ -19,6 +19,17 @@ TEST(command, suggests_the_nearest_subcommand) {
   EXPECT_THAT(finished.err, HasSubstr("did you mean 'sweep'?"));
 }
 
+TEST(command, suggests_nothing_far_fetched_and_never_the_worker) {
+  EXPECT_THAT(run_tilesweep({"help"}).err,
+              AllOf(HasSubstr("'help'. Allowed: apply,"), HasSubstr("sweep, table")));
+}
+
+TEST(command, help_lists_each_operation_s_keys) {
+  EXPECT_THAT(run_tilesweep({"bench", "--help"}).out,
+              AllOf(HasSubstr("resize [n=1] c=N in=HxW out=HxW mode=nearest|"), HasSubstr("[stride=1x1]"),
+                    HasSubstr("[layout=nchw|nhwc]")));
+}
+
 TEST(command, prints_its_version) {
   EXPECT_THAT(run_tilesweep({"--version"}).out, ::testing::MatchesRegex("tilesweep [0-9.]+\n"));
 }

@@ -59,7 +59,7 @@ TEST_F(Sql, takes_a_statement_as_people_write_it_and_names_a_mistake) {
 TEST_F(Sql, a_label_stays_text) {
   sweep.spec.label = "x'); DROP TABLE runs; --";
   sweep.record(file);
-  EXPECT_EQ(nlohmann::json::parse(run({"runs", "--format", "json"}).out).at(0)["label"], sweep.spec.label);
+  EXPECT_EQ(nlohmann::json::parse(run({"runs", "--format", "JSON"}).out).at(0)["label"], sweep.spec.label);
   EXPECT_EQ(run({"compare", sweep.spec.label, "1"}).exit_code, 0);
 }
 
