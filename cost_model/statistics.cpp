@@ -10,6 +10,12 @@ double median(std::vector<double> values) {
   return (values.at(values.size() / 2) + values.at((values.size() - 1) / 2)) / 2;
 }
 
+double geometric_mean(std::span<const double> ratios) {
+  double logs = 0;
+  for (const double ratio : ratios) logs += std::log(ratio);
+  return ratios.empty() ? 1 : std::exp(logs / static_cast<double>(ratios.size()));
+}
+
 Measurement summarise(std::span<const double> samples_us) {
   Measurement measurement;
   for (const double sample : samples_us) {

@@ -10,9 +10,8 @@ std::vector<RunId> old_runs(Connection& connection, const PruneOptions& options)
   Rows row = connection.query(
       "SELECT id FROM ("
       "  SELECT r.id, started_at, total(complete) OVER ("
-      "    PARTITION BY model, cache, iif(source = 'sweep', '', grid_hash) ORDER BY started_at DESC, r.id "
-      "DESC"
-      "    ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS newer"
+      "    PARTITION BY model, cache, iif(source = 'sweep', '', grid_hash)"
+      "    ORDER BY started_at DESC, r.id DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS newer"
       "  FROM runs r JOIN devices d ON d.id = device_id) "
       "WHERE newer >= ? AND julianday('now') - julianday(started_at) >= ?",
       {options.keep, options.older_than_days});

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/db/store/encoding.hpp"
 #include "tilesweep/db/store/format.hpp"
 #include "tilesweep/db/store/load.hpp"
@@ -31,13 +32,13 @@ std::vector<Winner> load_winners(Connection& connection, const std::string& clau
                                  Connection::Parameters parameters) {
   std::vector<Winner> winners;
   Rows row = connection.query(
-      "SELECT run, device, op, problem, blueprint, time_us, floor_us, throughput_us, latency_us, table_us "
+      "SELECT run, device, op, problem, blueprint, time_us, throughput_us, latency_us, table_us "
       "FROM winners " +
           clauses,
       parameters);
   while (row.next()) {
     winners.push_back({row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.real(5),
-                       row.real(6), row.real_or_null(7), row.real_or_null(8), row.real_or_null(9)});
+                       row.real_or_null(6), row.real_or_null(7), row.real_or_null(8)});
   }
   return winners;
 }
@@ -81,20 +82,18 @@ std::vector<Run> Reader::find_all_runs(const std::vector<std::string>& ids_or_la
 
 void Reader::for_each_problem(RunId run, const std::function<void(const ProblemResults&)>& visit) const {
   Rows row = connection_->query(
-      "SELECT t.id, op, text, compute_ops, read_bytes, written_bytes, sector_bytes, dtype, "
-      "bound_by_matrix_rate, floor_us, (SELECT text FROM blueprints WHERE id = winner_id), "
+      "SELECT t.id, op, text, floor_us, (SELECT text FROM blueprints WHERE id = winner_id), "
       "(SELECT text FROM blueprints WHERE id = throughput_id), "
-      "(SELECT text FROM blueprints WHERE id = latency_id), (SELECT text FROM blueprints WHERE id = "
-      "table_id) "
+      "(SELECT text FROM blueprints WHERE id = latency_id), "
+      "(SELECT text FROM blueprints WHERE id = table_id) "
       "FROM trials t JOIN problems p ON p.id = problem_id WHERE run_id = ? AND finished ORDER BY text",
       {run});
   while (row.next()) {
     visit({.op = row.text(1),
            .problem = row.text(2),
-           .work = read_work(row, 3),
-           .floor_us = row.real(9),
-           .winner = row.text(10),
-           .picks = {row.text(11), row.text(12), row.text(13)},
+           .floor_us = row.real(3),
+           .winner = row.text(4),
+           .picks = {row.text(5), row.text(6), row.text(7)},
            .results = load_results(*connection_, row.integer(0), Detail::times)});
   }
 }
@@ -119,7 +118,7 @@ std::vector<Winner> Reader::earlier_winners(std::string_view op, CacheMode cache
       "JOIN runs r ON r.id = run_id JOIN devices d ON d.id = device_id JOIN problems p ON p.id = problem_id "
       "WHERE p.op = ? AND r.cache = ? AND winner_id IS NOT NULL GROUP BY problem_id, d.model)) "
       "ORDER BY problem, device",
-      {std::string(op), cache_name({.spec = {.cache = cache}})});
+      {std::string(op), choice_name(cache)});
 }
 
 }  // namespace tilesweep::db

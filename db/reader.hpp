@@ -16,7 +16,6 @@ class Connection;
 struct ProblemResults {
   std::string op;
   std::string problem;
-  Work work;
   double floor_us = 0;
   /// "" where no result is `ok`.
   std::string winner;
@@ -33,7 +32,6 @@ struct Winner {
   std::string problem;
   std::string blueprint;
   double time_us = 0;
-  double floor_us = 0;
   std::optional<double> throughput_us;
   std::optional<double> latency_us;
   std::optional<double> table_us;

@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "tilesweep/cost_model/names.hpp"
+
 namespace tilesweep::db {
 
-std::string cache_name(const Run& run) {
-  return std::string(run.imported ? "unknown"
-                                  : cache_mode_names.at(static_cast<std::size_t>(run.spec.cache)));
-}
+std::string cache_name(const Run& run) { return run.imported ? "unknown" : choice_name(run.spec.cache); }
 
 std::vector<std::string> differences(const RunSpec& first, const RunSpec& second) {
   std::vector<std::string> found;
@@ -25,7 +24,7 @@ std::vector<std::string> differences(const RunSpec& first, const RunSpec& second
     if (other != second.kernel_hashes.end()) check("the kernel source of " + op, hash, other->second);
   }
   check("the compiler", first.compiler, second.compiler);
-  check("the cache mode", cache_name({.spec = first}), cache_name({.spec = second}));
+  check("the cache mode", choice_name(first.cache), choice_name(second.cache));
   check("the search", first.search, second.search);
   check("the timing settings", first.timing, second.timing);
   check("the number of shards", first.shard_count, second.shard_count);

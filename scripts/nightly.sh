@@ -22,7 +22,7 @@ database=$folder/results.db
 baselines=$folder/baselines.txt
 
 # Prints a query's rows, without the header. Only numbers and the script's own label go into queries.
-rows() { "$tilesweep" sql --db "$database" --format csv "$1" | tail -n +2 | tr -d '\r'; }
+rows() { "$tilesweep" sql --db "$database" --format csv "$1" | tail -n +2; }
 
 # An SQL condition on run_summaries: whether the row is pinned.
 is_pinned() { echo "run IN ($(awk '$1 ~ /^[0-9]+$/ { printf "%s%s", comma, $1; comma = "," }' "$baselines"))"; }
@@ -56,7 +56,7 @@ judge() {
   local baseline wrong status=0
   wrong=$(rows "SELECT count(*) FROM results WHERE run = $1 AND status = 'wrong'")
   baseline=$(rows "SELECT max(run) FROM run_summaries WHERE $(is_pinned) AND $(is_like "$1")")
-  if [[ -n ${baseline//\"/} ]]; then
+  if [[ -n $baseline ]]; then
     "$tilesweep" compare "$baseline" "$1" --db "$database" || status=$?
     ((status <= 1)) || exit "$status"
   elif ((wrong == 0)); then

@@ -6,5 +6,5 @@ cd "$(dirname "$0")/.."
 scripts/build.sh
 build/tilesweep sweep sweeps/grids/quick.toml --db results.db --label quick
 build/tilesweep emit --db results.db --output build/table.hpp --run "$(
-  build/tilesweep sql --db results.db --format csv "SELECT max(run) FROM results WHERE label = 'quick'" | tail -n 1 | tr -d '\r'
+  build/tilesweep sql --db results.db --format csv "SELECT max(run) FROM results WHERE label = 'quick'" | tail -n 1
 )"

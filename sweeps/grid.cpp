@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/cost_model/names.hpp"
 
 namespace tilesweep::sweeps {
 
@@ -68,7 +69,7 @@ std::vector<Words> Grid::blueprint_range(const ProblemType& type, std::int64_t f
 }
 
 std::string Grid::canonical_text() const {
-  std::string canonical = fmt::format("cache={}\n", cache_mode_names[static_cast<int>(cache)]);
+  std::string canonical = fmt::format("cache={}\n", choice_name(cache));
   const auto append = [&](std::string_view kind, std::string_view operation, const Product& product) {
     canonical += fmt::format("{} {}", kind, operation);
     for (const auto& [key, values] : product.axes)

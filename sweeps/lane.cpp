@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/sweeps/model_run.hpp"
 
 namespace tilesweep::sweeps {
@@ -133,10 +134,10 @@ void Lane::replace_worker() {
     Job::Verdict verdict = jobs_.front().judge(death_);
     if (!verdict.charged.empty()) {
       const db::Result& first = verdict.charged.front();
-      progress_.say(fmt::format(
-          "{}: {}: {}, {}: {}", open_.device, status_names[static_cast<int>(first.measurement.status)],
-          jobs_.front().problem().text(), verdict.abandon ? "every blueprint" : first.blueprint,
-          first.measurement.message));
+      progress_.say(fmt::format("{}: {}: {}, {}: {}", open_.device, choice_name(first.measurement.status),
+                                jobs_.front().problem().text(),
+                                verdict.abandon ? "every blueprint" : first.blueprint,
+                                first.measurement.message));
       run_->record(part_.value(), jobs_.front(), std::move(verdict.charged));
     }
     if (verdict.abandon) end_task();

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ostream>
 #include <set>
 
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/db/printer.hpp"
 #include "tilesweep/tuner/operations.hpp"
 
@@ -75,19 +75,13 @@ void print_winners(std::ostream& out, std::span<const db::Winner> winners, db::R
 
 void print_speed_ups(std::ostream& out, std::span<const db::Winner> winners) {
   for (const auto& [name, pick] : picks) {
-    double logs = 0;
-    double most = 0;
-    std::int64_t count = 0;
+    std::vector<double> ratios;
     for (const db::Winner& winner : winners) {
-      const std::optional<double>& time = winner.*pick;
-      if (!time) continue;
-      logs += std::log(*time / winner.time_us);
-      most = std::max(most, *time / winner.time_us);
-      ++count;
+      if (const std::optional<double>& time = winner.*pick) ratios.push_back(*time / winner.time_us);
     }
-    if (count == 0) continue;
+    if (ratios.empty()) continue;
     out << fmt::format("  speed-up over {}: {:.2f}x (geometric mean), at most {:.2f}x\n", name,
-                       std::exp(logs / count), most);
+                       geometric_mean(ratios), std::ranges::max(ratios));
   }
 }
 

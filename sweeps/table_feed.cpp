@@ -7,6 +7,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/db/reader.hpp"
 #include "tilesweep/tuner/operations.hpp"
 
@@ -28,8 +29,8 @@ void require_comparable(const db::Run& a, const db::Run& b) {
                     a.id, what, of_a, b.id, of_b));
   };
   if (a.imported) throw InputError(fmt::format("run {} was imported; only sweeps can make a table", a.id));
-  const auto cache_of = [](const db::Run& run) { return cache_mode_names[static_cast<int>(run.spec.cache)]; };
-  if (a.spec.cache != b.spec.cache) refuse("cache mode", cache_of(a), cache_of(b));
+  if (a.spec.cache != b.spec.cache)
+    refuse("cache mode", choice_name(a.spec.cache), choice_name(b.spec.cache));
   for (const auto& [operation, hash] : a.spec.kernel_hashes) {
     const auto other = b.spec.kernel_hashes.find(operation);
     if (other != b.spec.kernel_hashes.end() && other->second != hash) {

@@ -1,5 +1,6 @@
 #include "../facts.hpp"
 #include "../problem_options.hpp"
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/tilesweep.hpp"
 #include "tilesweep/tuner/measure/tuner.hpp"
 
@@ -39,7 +40,7 @@ Exit run(const Options& options) {
                {"model", device->hardware().model},
                {"blueprint", selection.blueprint.text()},
                {"origin", selection.origin},
-               {"cache", std::string(cache_mode_names.at(static_cast<std::size_t>(cache)))},
+               {"cache", choice_name(cache)},
                {"time_us", thousandths(result.time_us)},
                {"noise", thousandths(result.noise)},
                {"gb_s", thousandths(static_cast<double>(problem.work().bytes()) / result.time_us / 1e3)},

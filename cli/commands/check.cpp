@@ -1,6 +1,7 @@
 #include "tilesweep/tuner/check/check.hpp"
 
 #include "../problem_options.hpp"
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/tuner/check/samples.hpp"
 
 namespace tilesweep::cli {
@@ -23,7 +24,7 @@ struct Tally {
     for (const CheckedLaunch& launch : launches) {
       ++(launch.failed() ? failed : launch.status == Status::ok ? right : refused);
       if (launch.status == Status::ok) continue;
-      fmt::print("  {}: {}{}: {}\n", status_names[static_cast<int>(launch.status)], launch.blueprint.text(),
+      fmt::print("  {}: {}{}: {}\n", choice_name(launch.status), launch.blueprint.text(),
                  launch.alignment == Alignment::element ? " (unaligned)" : "", launch.message);
     }
     // A fault on the GPU may abort the process, and the last line then shows how far it came.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/kernels/device/elements.cuh"
 
 namespace tilesweep::cli {
@@ -38,7 +39,7 @@ Problem complete(const ProblemType& type, Words words, const Arrays& arrays) {
   if (shape.size() != 4 || std::ranges::count(shape, 0) > 0) {
     throw InputError(
         fmt::format("{}: its shape is [{}]; it must have four axes, none empty, in the order of layout={}",
-                    input.path(), fmt::join(shape, ", "), layout_names[static_cast<int>(layout)]));
+                    input.path(), fmt::join(shape, ", "), choice_name(layout)));
   }
   const auto supply = [&](std::string_view key, std::string_view value) {
     if (find_field(type, key) != nullptr && find_word(words, key) == nullptr) {
@@ -49,7 +50,7 @@ Problem complete(const ProblemType& type, Words words, const Arrays& arrays) {
   supply("n", std::to_string(shape[0]));
   supply("c", std::to_string(shape[last ? 3 : 1]));
   if (const std::optional<Dtype> dtype = input.dtype()) {
-    supply("dtype", dtype_names[static_cast<int>(*dtype)]);
+    supply("dtype", choice_name(*dtype));
   } else if (find_word(words, "dtype") == nullptr) {
     throw InputError(fmt::format("{}: it holds {}; to convert it, give dtype= one of {}", input.path(),
                                  input.type_name(), fmt::join(dtype_names, ", ")));

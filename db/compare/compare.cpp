@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/db/compare/significance.hpp"
 #include "tilesweep/db/store/encoding.hpp"
 #include "tilesweep/db/store/load.hpp"
@@ -16,8 +17,7 @@ namespace {
 /// More than this is a disturbed measurement of the ceilings or a sick card, and excuses nothing.
 constexpr double max_drift = 1.25;
 
-/// The winner or the table's pick. The blueprint is 0 where there is none, and the time empty unless it is
-/// ok.
+/// The winner or the table's pick. With none, the blueprint is 0; the time is empty unless it is ok.
 struct Pick {
   std::int64_t blueprint = 0;
   std::optional<double> time_us;
@@ -64,8 +64,8 @@ class Judge {
   Comparison judge() {
     Comparison comparison{before_, after_};
     const auto later = load_trials(connection_, after_.id);
-    double log_ratios = 0;
-    double log_drifts = 0;
+    std::vector<double> ratios;
+    std::vector<double> drifts;
     for (const auto& [problem, first] : load_trials(connection_, before_.id)) {
       const auto found = later.find(problem);
       if (found == later.end()) {
@@ -76,9 +76,8 @@ class Judge {
       judge_pick("winner", problem, first, second, &Trial::winner);
       if (second.table.blueprint != 0) judge_pick("table", problem, first, second, &Trial::table);
       if (!first.winner.time_us || !second.winner.time_us) continue;
-      ++comparison.problems;
-      log_ratios += std::log(*second.winner.time_us / *first.winner.time_us);
-      log_drifts += std::log(drift(first, second));
+      ratios.push_back(*second.winner.time_us / *first.winner.time_us);
+      drifts.push_back(drift(first, second));
     }
     drop_chance_findings();
     add_new_faults();
@@ -90,9 +89,9 @@ class Judge {
     std::stable_sort(findings_.begin(), findings_.end(),
                      [&](const Finding& left, const Finding& right) { return rank(left) < rank(right); });
     comparison.findings = std::move(findings_);
-    const double count = static_cast<double>(std::max<std::int64_t>(comparison.problems, 1));
-    comparison.time_ratio = std::exp(log_ratios / count);
-    comparison.drift = std::exp(log_drifts / count);
+    comparison.problems = std::ssize(ratios);
+    comparison.time_ratio = geometric_mean(ratios);
+    comparison.drift = geometric_mean(drifts);
     return comparison;
   }
 

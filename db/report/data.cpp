@@ -115,7 +115,7 @@ Json run_data(Connection& connection, const Run& run, std::size_t share) {
           {"results", counts.integer(1)},
           {"failures", counts.integer(2)},
           {"efficiency", efficiencies.empty() ? Json() : rounded(median(efficiencies))},
-          {"table_slowdown", geometric_mean(table_slowdowns)},
+          {"table_slowdown", table_slowdowns.empty() ? Json() : rounded(geometric_mean(table_slowdowns))},
           {"ceilings", ceilings_of(connection, run.id)},
           {"points", rows_of(thinned(winners, max_points / share))},
           {"worst", rows_of({winners.begin(), winners.begin() + worst})},

@@ -34,12 +34,6 @@ std::vector<T> thinned(std::vector<T> items, std::size_t most) {
   return sample;
 }
 
-inline Json geometric_mean(const std::vector<double>& ratios) {
-  double logs = 0;
-  for (const double ratio : ratios) logs += std::log(ratio);
-  return ratios.empty() ? Json() : rounded(std::exp(logs / static_cast<double>(ratios.size())));
-}
-
 struct Best {
   std::int64_t trial = 0;
   std::string op;

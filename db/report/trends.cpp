@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tilesweep/cost_model/statistics.hpp"
+
 namespace tilesweep::db::report {
 
 Json history(Connection& connection, const Run& run, const std::vector<Best>& winners, std::size_t share) {
@@ -10,10 +12,10 @@ Json history(Connection& connection, const Run& run, const std::vector<Best>& wi
   for (const Best& best : winners) current[best.problem] = &best;
   std::vector<std::unordered_map<const Best*, double>> times;
   Rows earlier = connection.query(
-      "SELECT * FROM (SELECT r.id, label, started_at, git_commit FROM runs r JOIN devices d ON d.id = "
-      "device_id "
-      "WHERE model = ? AND cache = ? AND started_at <= ? ORDER BY started_at DESC, r.id DESC LIMIT ?) ORDER "
-      "BY 3, 1",
+      "SELECT * FROM (SELECT r.id, label, started_at, git_commit FROM runs r "
+      "               JOIN devices d ON d.id = device_id WHERE model = ? AND cache = ? AND started_at <= ? "
+      "               ORDER BY started_at DESC, r.id DESC LIMIT ?) "
+      "ORDER BY 3, 1",
       {run.spec.hardware.model, cache_name(run), run.started_at,
        static_cast<std::int64_t>(max_history_runs)});
   while (earlier.next()) {
@@ -34,7 +36,7 @@ Json history(Connection& connection, const Run& run, const std::vector<Best>& wi
                       {"date", earlier.text(2)},
                       {"commit", earlier.text(3)},
                       {"shared", ratios.size()},
-                      {"ratio", geometric_mean(ratios)}});
+                      {"ratio", rounded(geometric_mean(ratios))}});
   }
 
   // The problems whose time has moved most are those that a reader looks for.
@@ -88,7 +90,7 @@ Json generations(Connection& connection) {
                    {"b", names[1]},
                    {"cache", names[2]},
                    {"problems", points.size()},
-                   {"speedup", geometric_mean(speedups)},
+                   {"speedup", rounded(geometric_mean(speedups))},
                    {"points", std::move(shown)}});
   }
   return all;

@@ -53,8 +53,8 @@ class TableCopier {
 };
 
 constexpr const char* of_shard =
-    "run_id = (SELECT run_id FROM shards WHERE id = ?1) AND part_id IN (SELECT id FROM parts WHERE shard_id "
-    "= ?1)";
+    "run_id = (SELECT run_id FROM shards WHERE id = ?1) "
+    "AND part_id IN (SELECT id FROM parts WHERE shard_id = ?1)";
 
 }  // namespace
 

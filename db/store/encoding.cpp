@@ -58,7 +58,7 @@ Hardware read_hardware(std::string model, std::string architecture, std::string_
 std::string rates_json(const std::array<double, 3>& rates) {
   auto object = nlohmann::ordered_json::object();
   for (std::size_t dtype = 0; dtype < rates.size(); ++dtype) {
-    if (rates[dtype] > 0) object[std::string(choice_names(Dtype{})[dtype])] = rates[dtype];
+    if (rates[dtype] > 0) object[std::string(dtype_names[dtype])] = rates[dtype];
   }
   return object.dump();
 }
@@ -67,7 +67,7 @@ std::array<double, 3> read_rates(const std::string& json) {
   const auto object = nlohmann::ordered_json::parse(json);
   std::array<double, 3> rates{};
   for (std::size_t dtype = 0; dtype < rates.size(); ++dtype) {
-    rates[dtype] = object.value(std::string(choice_names(Dtype{})[dtype]), 0.0);
+    rates[dtype] = object.value(std::string(dtype_names[dtype]), 0.0);
   }
   return rates;
 }
@@ -102,7 +102,7 @@ std::vector<std::int64_t> read_samples(std::string_view json) {
 }
 
 Status read_status(std::string_view name) { return read_choice<Status>("status", name, status_names); }
-Dtype read_dtype(std::string_view name) { return read_choice<Dtype>("dtype", name, choice_names(Dtype{})); }
+Dtype read_dtype(std::string_view name) { return read_choice<Dtype>("dtype", name, dtype_names); }
 
 std::string utc_now() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))); }
 

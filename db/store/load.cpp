@@ -63,8 +63,7 @@ std::vector<Result> load_results(Connection& connection, std::int64_t trial, Det
   std::vector<Result> results;
   Rows row = connection.query(
       "SELECT b.text, a.text, status, message, time_us, noise, span_bytes, finalist, noisy, samples, "
-      "core_mhz, "
-      "memory_mhz, temperature_c, power_w, throttle_reasons, other_processes FROM measurements "
+      "core_mhz, memory_mhz, temperature_c, power_w, throttle_reasons, other_processes FROM measurements "
       "JOIN blueprints b ON b.id = blueprint_id LEFT JOIN blueprints a ON a.id = alias_of_id "
       "WHERE trial_id = ?",
       {trial});

@@ -1,5 +1,6 @@
 #include "tilesweep/db/store/store.hpp"
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/db/store/encoding.hpp"
 
 namespace tilesweep::db {
@@ -12,11 +13,6 @@ template <class T>
 Cell only_if(bool known, const T& value) {
   if (!known) return {};
   return value;
-}
-
-template <class Enum>
-std::string name_of(Enum value) {
-  return std::string(choice_names(value)[static_cast<std::size_t>(value)]);
 }
 
 std::string shortened(const std::string& message) {
@@ -99,7 +95,7 @@ void Store::write(RunId run, const Batch& batch) {
       "INSERT INTO trials (run_id, problem_id, part_id, dtype, compute_ops, read_bytes, written_bytes, "
       "sector_bytes, bound_by_matrix_rate, floor_us) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET part_id = excluded.part_id, floor_us = excluded.floor_us RETURNING id",
-      {run, problem_id(batch.op, batch.problem), batch.part, costed(name_of(work.dtype)),
+      {run, problem_id(batch.op, batch.problem), batch.part, costed(choice_name(work.dtype)),
        costed(work.compute_ops), costed(work.read_bytes), costed(work.written_bytes),
        costed(work.sector_bytes), costed(work.bound_by_matrix_rate),
        only_if(batch.floor_us > 0, batch.floor_us)});
@@ -110,14 +106,15 @@ void Store::write(RunId run, const Batch& batch) {
     const bool ok = measured.status == Status::ok;
     const bool sampled = ok && !measured.samples_ns.empty();
     connection_.execute(
-        insert, {trial, blueprint_id(batch.op, blueprint), batch.part, blueprint_or_null(batch.op, alias_of),
-                 name_of(measured.status), only_if(ok, measured.time_us), only_if(sampled, measured.noise),
-                 measured.finalist, measured.noisy, only_if(measured.span_bytes > 0, measured.span_bytes),
-                 cell_or_null(sensors.core_mhz), cell_or_null(sensors.memory_mhz),
-                 cell_or_null(sensors.temperature_c), cell_or_null(sensors.power_w),
-                 cell_or_null(sensors.throttle_reasons), cell_or_null(sensors.other_processes),
-                 only_if(!measured.message.empty(), shortened(measured.message)),
-                 only_if(sampled, samples_json(measured.samples_ns))});
+        insert,
+        {trial, blueprint_id(batch.op, blueprint), batch.part, blueprint_or_null(batch.op, alias_of),
+         choice_name(measured.status), only_if(ok, measured.time_us), only_if(sampled, measured.noise),
+         measured.finalist, measured.noisy, only_if(measured.span_bytes > 0, measured.span_bytes),
+         cell_or_null(sensors.core_mhz), cell_or_null(sensors.memory_mhz),
+         cell_or_null(sensors.temperature_c), cell_or_null(sensors.power_w),
+         cell_or_null(sensors.throttle_reasons), cell_or_null(sensors.other_processes),
+         only_if(!measured.message.empty(), shortened(measured.message)),
+         only_if(sampled, samples_json(measured.samples_ns))});
   }
   if (batch.finish) finish(trial, batch.op, *batch.finish);
 }
@@ -127,10 +124,9 @@ void Store::finish(std::int64_t trial, const std::string& op, const Picks& picks
       "UPDATE measurements AS alias SET (part_id, status, time_us, noise, finalist, noisy, span_bytes, "
       "core_mhz, memory_mhz, temperature_c, power_w, throttle_reasons, other_processes, message, samples) = "
       "(o.part_id, o.status, o.time_us, o.noise, o.finalist, o.noisy, o.span_bytes, o.core_mhz, "
-      "o.memory_mhz, "
-      "o.temperature_c, o.power_w, o.throttle_reasons, o.other_processes, o.message, o.samples) "
-      "FROM measurements o WHERE alias.trial_id = ?1 AND o.trial_id = ?1 AND o.blueprint_id = "
-      "alias.alias_of_id",
+      "o.memory_mhz, o.temperature_c, o.power_w, o.throttle_reasons, o.other_processes, o.message, "
+      "o.samples) FROM measurements o "
+      "WHERE alias.trial_id = ?1 AND o.trial_id = ?1 AND o.blueprint_id = alias.alias_of_id",
       {trial});
   connection_.execute(
       "UPDATE trials SET finished = 1, throughput_id = ?2, latency_id = ?3, table_id = ?4, "
@@ -151,9 +147,8 @@ void Store::advance(std::int64_t shard, bool complete) {
 
 void Store::update_completeness(RunId run) {
   connection_.execute(
-      "UPDATE runs SET complete = shard_count = (SELECT count(*) FROM shards s WHERE run_id = ?1 AND "
-      "s.complete) "
-      "WHERE id = ?1",
+      "UPDATE runs SET complete = "
+      "shard_count = (SELECT count(*) FROM shards s WHERE run_id = ?1 AND s.complete) WHERE id = ?1",
       {run});
 }
 

@@ -32,7 +32,7 @@ class Plan:
         if device.type == "cuda":
             self._stream = torch._C._cuda_getCurrentRawStream
             name = f"{'hip' if torch.version.hip else 'cuda'}:{device.index}"
-            if strategy.strip().lower() == "autotune" and torch.cuda.is_current_stream_capturing():
+            if strategy.lower() == "autotune" and torch.cuda.is_current_stream_capturing():
                 raise RuntimeError("autotuning cannot be captured in a graph; make the same call once beforehand")
         elif device.type == "cpu":
             name = "cpu"

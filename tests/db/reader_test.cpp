@@ -22,7 +22,6 @@ TEST_F(Reader, gives_back_the_spec_and_every_result) {
   reader.for_each_problem(run.id, [&](const db::ProblemResults& found) {
     const Problem problem = MadeUpSweep::problem(index++);
     EXPECT_EQ(found.problem, problem.text());
-    EXPECT_EQ(found.work.sector_bytes, problem.work().sector_bytes);
     EXPECT_EQ(found.floor_us, floor_us(problem.work(), sweep.part.ceilings));
     EXPECT_EQ(found.winner, MadeUpSweep::blueprint(0));
     EXPECT_EQ(found.picks.latency, MadeUpSweep::blueprint(3));

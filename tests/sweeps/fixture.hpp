@@ -63,7 +63,7 @@ class SweepTest : public testing::Test {
     if (finished.exit_code != 0) return {finished.err};
     Strings lines;
     std::istringstream text(finished.out);
-    for (std::string line; std::getline(text, line);) lines.push_back(line.substr(0, line.find('\r')));
+    for (std::string line; std::getline(text, line);) lines.push_back(line);
     return {lines.begin() + 1, lines.end()};
   }
 
