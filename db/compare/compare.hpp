@@ -52,6 +52,9 @@ Comparison compare_runs(const Reader& reader, const Run& before, const Run& afte
 std::vector<Comparison> compare(const Reader& reader, std::string_view before, std::string_view after,
                                 const CompareOptions& options = {});
 
+/// "run 3 (NVIDIA H200, cold cache)".
+std::string describe(const Run& run);
+
 void print_findings(const std::vector<Comparison>& comparisons, Format format, std::ostream& out);
 
 }  // namespace tilesweep::db
