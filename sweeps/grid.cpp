@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tilesweep/cost_model/error.hpp"
+#include "tilesweep/cost_model/names.hpp"
 
 namespace tilesweep::sweeps {
 
@@ -26,7 +27,7 @@ Words Product::at(std::int64_t index) const {
 
 bool Product::contains(const Words& words) const {
   return std::ranges::equal(axes, words, [](const Axis& axis, const Word& word) {
-    return std::ranges::find(axis.values, word.value) != axis.values.end();
+    return axis.key == word.key && std::ranges::find(axis.values, word.value) != axis.values.end();
   });
 }
 
@@ -68,7 +69,7 @@ std::vector<Words> Grid::blueprint_range(const ProblemType& type, std::int64_t f
 }
 
 std::string Grid::canonical_text() const {
-  std::string canonical = fmt::format("cache={}\n", cache_mode_names[static_cast<int>(cache)]);
+  std::string canonical = fmt::format("cache={}\n", choice_name(cache));
   const auto append = [&](std::string_view kind, std::string_view operation, const Product& product) {
     canonical += fmt::format("{} {}", kind, operation);
     for (const auto& [key, values] : product.axes)

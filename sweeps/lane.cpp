@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/sweeps/model_run.hpp"
 
 namespace tilesweep::sweeps {
@@ -68,7 +69,8 @@ void Lane::handle(Message& message) {
     death_.in_flight = std::move(*in_flight);
   } else if (auto* results = std::get_if<Results>(&message)) {
     run_->record(part_.value(), jobs_.front(), std::move(*results));
-  } else if (std::holds_alternative<Done>(message)) {
+  } else if (const auto* done = std::get_if<Done>(&message)) {
+    jobs_.front().cut_short |= done->cut_short;
     death_.in_flight = {};
     end_task();
   } else if (const auto* ceilings = std::get_if<Ceilings>(&message)) {
@@ -132,10 +134,10 @@ void Lane::replace_worker() {
     Job::Verdict verdict = jobs_.front().judge(death_);
     if (!verdict.charged.empty()) {
       const db::Result& first = verdict.charged.front();
-      progress_.say(fmt::format(
-          "{}: {}: {}, {}: {}", open_.device, status_names[static_cast<int>(first.measurement.status)],
-          jobs_.front().problem().text(), verdict.abandon ? "every blueprint" : first.blueprint,
-          first.measurement.message));
+      progress_.say(fmt::format("{}: {}: {}, {}: {}", open_.device, choice_name(first.measurement.status),
+                                jobs_.front().problem().text(),
+                                verdict.abandon ? "every blueprint" : first.blueprint,
+                                first.measurement.message));
       run_->record(part_.value(), jobs_.front(), std::move(verdict.charged));
     }
     if (verdict.abandon) end_task();

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ostream>
 #include <set>
 
+#include "tilesweep/cost_model/statistics.hpp"
 #include "tilesweep/db/printer.hpp"
 #include "tilesweep/tuner/operations.hpp"
 
@@ -75,19 +75,13 @@ void print_winners(std::ostream& out, std::span<const db::Winner> winners, db::R
 
 void print_speed_ups(std::ostream& out, std::span<const db::Winner> winners) {
   for (const auto& [name, pick] : picks) {
-    double logs = 0;
-    double most = 0;
-    std::int64_t count = 0;
+    std::vector<double> ratios;
     for (const db::Winner& winner : winners) {
-      const std::optional<double>& time = winner.*pick;
-      if (!time) continue;
-      logs += std::log(*time / winner.time_us);
-      most = std::max(most, *time / winner.time_us);
-      ++count;
+      if (const std::optional<double>& time = winner.*pick) ratios.push_back(*time / winner.time_us);
     }
-    if (count == 0) continue;
+    if (ratios.empty()) continue;
     out << fmt::format("  speed-up over {}: {:.2f}x (geometric mean), at most {:.2f}x\n", name,
-                       std::exp(logs / count), most);
+                       geometric_mean(ratios), std::ranges::max(ratios));
   }
 }
 
@@ -107,22 +101,21 @@ void print_statuses(std::ostream& out, std::map<Status, std::int64_t> counts, co
 
 }  // namespace
 
-void print_summary(std::ostream& out, const db::Reader& reader, const ModelRun& run, bool complete,
-                   Seconds elapsed) {
-  const std::vector<db::Winner> winners = reader.winners(run.id());
+void print_summary(std::ostream& out, const ModelRun& run, std::span<const db::Winner> winners,
+                   const std::map<Status, std::int64_t>& statuses, bool complete, Seconds elapsed) {
   const Tally& tally = run.tally();
   if (!winners.empty()) print_winners(out, winners, run.id());
   out << fmt::format("run {} on {}: {}, {} of {} finished problems have a winner\n", run.id(),
                      run.hardware().model, complete ? "done" : "incomplete", winners.size(),
-                     tally.skipped + tally.finished + tally.cut_short);
+                     tally.skipped + tally.finished);
   if (tally.cut_short > 0) {
-    out << fmt::format("  the budget ran out before the search of {} problems had ended\n", tally.cut_short);
+    out << fmt::format("  the budget cut the search of at least {} problems short\n", tally.cut_short);
   }
   print_speed_ups(out, winners);
   if (tally.noisy > 0) {
     out << fmt::format("  noisy: the finalists of {} problems stayed disturbed or scattered\n", tally.noisy);
   }
-  print_statuses(out, reader.status_counts(run.id()), tally);
+  print_statuses(out, statuses, tally);
   out << fmt::format("  {} verified measurements in {:.1f} s, {:.0f} a second; {} aliases besides\n",
                      tally.measured, elapsed.count(), tally.measured / elapsed.count(), tally.aliases);
 }

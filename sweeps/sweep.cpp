@@ -37,6 +37,13 @@ bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
   return one.name == other.name || (!one.uuid.empty() && one.uuid == other.uuid);
 }
 
+/// By the rule with which a run is resumed and its shards are joined.
+bool can_share_a_run(const DeviceInfo& one, const DeviceInfo& other) {
+  return db::differences({.hardware = one.hardware, .compiler = one.compiler},
+                         {.hardware = other.hardware, .compiler = other.compiler})
+      .empty();
+}
+
 class Supervisor {
  public:
   explicit Supervisor(const SweepOptions& options)
@@ -63,7 +70,7 @@ class Supervisor {
     }
   }
 
-  void run(std::ostream& out) {
+  std::int64_t run(std::ostream& out) {
     // Only these first writes wait for a query, so they come together.
     for (Group& group : groups_) {
       std::set<std::string> other_models;
@@ -78,10 +85,16 @@ class Supervisor {
     progress_.clear();
 
     const db::Reader reader(options_.database);
+    std::int64_t failures = 0;
     for (const Group& group : groups_) {
-      print_summary(out, reader, *group.run, group.complete, Clock::now() - start_);
+      const auto statuses = reader.status_counts(group.run->id());
+      print_summary(out, *group.run, reader.winners(group.run->id()), statuses, group.complete,
+                    Clock::now() - start_);
+      for (const auto& [status, count] : statuses) {
+        if (status != Status::ok && status != Status::refused) failures += count;
+      }
     }
-    if (std::ranges::all_of(groups_, &Group::complete)) return;
+    if (std::ranges::all_of(groups_, &Group::complete)) return failures;
     const char* cause = "a run did not finish";
     if (ran_out_of_time_) cause = "the budget is too short to cover every problem";
     if (stop_requested()) cause = "stopped by a signal";
@@ -132,9 +145,8 @@ class Supervisor {
         continue;
       }
       progress_.say(fmt::format("device {}: {}", device.name, device.hardware.model));
-      auto group = std::ranges::find_if(groups_, [&](const Group& candidate) {
-        return candidate.device.hardware == device.hardware && candidate.device.compiler == device.compiler;
-      });
+      auto group = std::ranges::find_if(
+          groups_, [&](const Group& candidate) { return can_share_a_run(candidate.device, device); });
       if (group == groups_.end()) group = groups_.insert(group, Group{device});
       group->lanes.push_back(&*lane);
     }
@@ -178,10 +190,11 @@ class Supervisor {
 
 }  // namespace
 
-void sweep(const SweepOptions& options, std::ostream& out) {
+std::int64_t sweep(const SweepOptions& options, std::ostream& out) {
   Supervisor supervisor(options);
-  if (options.dry_run) return supervisor.print_estimates(out);
-  supervisor.run(out);
+  if (!options.dry_run) return supervisor.run(out);
+  supervisor.print_estimates(out);
+  return 0;
 }
 
 }  // namespace tilesweep::sweeps

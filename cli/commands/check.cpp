@@ -1,13 +1,14 @@
 #include "tilesweep/tuner/check/check.hpp"
 
 #include "../problem_options.hpp"
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/tuner/check/samples.hpp"
 
 namespace tilesweep::cli {
 namespace {
 
 struct Options {
-  std::vector<std::string> problem;
+  std::string problem;
   std::string device;
   int blueprints = 3;
 };
@@ -23,7 +24,7 @@ struct Tally {
     for (const CheckedLaunch& launch : launches) {
       ++(launch.failed() ? failed : launch.status == Status::ok ? right : refused);
       if (launch.status == Status::ok) continue;
-      fmt::print("  {}: {}{}: {}\n", status_names[static_cast<int>(launch.status)], launch.blueprint.text(),
+      fmt::print("  {}: {}{}: {}\n", choice_name(launch.status), launch.blueprint.text(),
                  launch.alignment == Alignment::element ? " (unaligned)" : "", launch.message);
     }
     // A fault on the GPU may abort the process, and the last line then shows how far it came.
@@ -33,8 +34,7 @@ struct Tally {
 
 Exit run(const Options& options) {
   std::vector<Problem> named;
-  if (!options.problem.empty())
-    named.push_back(parse_problem(fmt::format("{}", fmt::join(options.problem, " "))));
+  if (!options.problem.empty()) named.push_back(parse_problem(options.problem));
   const auto device = open_device(options.device);
   const DeviceInfo& info = device->info();
   fmt::print("{}: {} ({}), {}, {}\n", info.name, info.hardware.model, info.hardware.architecture, info.driver,
@@ -53,8 +53,9 @@ Exit run(const Options& options) {
 const Command command("check", "Compare a device's results with the float64 reference",
                       [](CLI::App& app) -> Action {
                         const auto options = std::make_shared<Options>();
-                        app.add_option("PROBLEM", options->problem,
-                                       "One problem, in place of the built-in ones");
+                        add_problem(app, options->problem)
+                            ->required(false)
+                            ->description("One problem, in place of the built-in ones");
                         add_device(app, options->device);
                         app.add_option("--blueprints", options->blueprints,
                                        "How many to try on each problem, besides the strategies' own")
