@@ -53,6 +53,9 @@ struct LaunchShape {
   bool operator==(const LaunchShape&) const = default;
 };
 
+/// "needs 300 registers; 255 are available".
+Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t available);
+
 /// Checks a launch against the device's limits. Cubes that do not fit along x are folded into y, so a few
 /// more may start than were asked for: a kernel must ignore a cube_index() beyond its work.
 OrRefusal<LaunchShape> fit_launch(const Hardware& hardware, std::int64_t cubes, std::int64_t units,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/kernels/conv_transpose2d/algorithms.hpp"
 #include "tilesweep/kernels/conv_transpose2d/reference.cuh"
 #include "tilesweep/kernels/map.hpp"
@@ -13,8 +14,8 @@ conv::Resolved conv::resolve(const Request& request) {
   const ConvAlgorithm algorithm = request.blueprint.algorithm;
   if (request.hardware.is_cpu()) {
     if (algorithm == ConvAlgorithm::direct) return resolve_on_cpu(request);
-    return Refusal{fmt::format("algorithm={} needs a GPU; a CPU has algorithm=direct",
-                               conv_algorithm_names.at(static_cast<int>(algorithm)))};
+    return Refusal{
+        fmt::format("algorithm={} needs a GPU; a CPU has algorithm=direct", choice_name(algorithm))};
   }
   if (algorithm == ConvAlgorithm::direct) return resolve_direct(request);
   return algorithm == ConvAlgorithm::gemm_col2im ? resolve_gemm_col2im(request)

@@ -61,7 +61,7 @@ struct Sequence final : Recipe {
 }  // namespace
 
 Refusal refuse_workspace(std::int64_t bytes, std::size_t available) {
-  return {fmt::format("needs {} bytes of workspace; {} are available", bytes, available)};
+  return over_limit(bytes, "bytes of workspace", static_cast<std::int64_t>(available));
 }
 
 Resolved make_sequence(const Request& request, std::vector<Step> steps, std::int64_t variant,

@@ -86,8 +86,7 @@ OrRefusal<std::unique_ptr<Recipe>> cpu_recipe(const Job& job, const ResizeBluepr
   if (blueprint.schedule > Schedule::walk || blueprint.window != Window::own)
     return Refusal{"a CPU has only schedule=walk and window=own"};
   if (blueprint.cols > max_cpu_runs)
-    return Refusal{
-        fmt::format("needs {} runs of a row on the stack; {} are available", blueprint.cols, max_cpu_runs)};
+    return over_limit(blueprint.cols, "runs of a row on the stack", max_cpu_runs);
   const OrRefusal<LaunchShape> shape = fit_launch(hardware, blueprint.planes, blueprint.planes, 0);
   if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
 

@@ -1,7 +1,5 @@
 #include "tilesweep/kernels/resize/geometry.hpp"
 
-#include <fmt/core.h>
-
 #include <numeric>
 #include <optional>
 
@@ -82,8 +80,7 @@ std::optional<Refusal> spread_pool(const Job& job, const ResizeBlueprint& bluepr
   const bool all_fits = p.source_width * slice <= capacity;
   const std::int64_t spare_pixels = floor_div(capacity - overlap, slice) - p.column_taps;
   if (!all_fits && spare_pixels < 0) {
-    return Refusal{fmt::format("a window has {} elements; the cube loads {}", p.column_taps * slice + overlap,
-                               capacity)};
+    return over_limit(p.column_taps * slice + overlap, "elements of a row in the pool", capacity);
   }
   const auto [step, offset, denominator] = job.columns.first();
   const std::int64_t fitting =

@@ -1,7 +1,5 @@
 #include "tilesweep/kernels/resize/unit_shape.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 #include <numeric>
 
@@ -154,10 +152,6 @@ int choose_ahead(const ResizeBlueprint& blueprint, const Config& config) {
   return (deep - 1) * unit_row_words(config) <= words_in_flight ? deep : 2;
 }
 
-Refusal over_limit(std::int64_t requested, std::string_view what, std::int64_t available) {
-  return {fmt::format("a unit needs {} {}; {} are available", requested, what, available)};
-}
-
 }  // namespace
 
 std::int64_t pool_slice(const Job& job, const ResizeBlueprint& blueprint) {
@@ -217,7 +211,7 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
     narrower.vector_bytes = vector / 2 * job.element_size;
     return shape_unit(job, narrower, alignment);
   }
-  if (unit.values() > max_values) return over_limit(unit.values(), "values in registers", max_values);
+  if (unit.values() > max_values) return over_limit(unit.values(), "values in a unit", max_values);
 
   Config config{.dtype = static_cast<int>(job.problem.dtype),
                 .schedule = schedule,
@@ -244,7 +238,7 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
     }
     const std::int64_t window = pooled ? 1 : job.columns.window(unit.pixels);
     if (window * unit.values() > max_products)
-      return over_limit(window * unit.values(), "products in a row", max_products);
+      return over_limit(window * unit.values(), "products in a unit's row", max_products);
     pooled ? shape_pool(job, config) : shape_window(job, shared, config);
     config.row_taps = schedule == kernel::direct ? static_cast<int>(row_taps) : job.rows.taps();
     config.row_padding = schedule == kernel::direct && job.backward() && !job.rows.repeats_every(1);
@@ -259,7 +253,7 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
   const std::int64_t loaded =
       std::int64_t{config.ahead} * config.row_taps * config.window * unit.values() / unit.pixels;
   if (schedule == kernel::direct && loaded > max_direct_loads)
-    return over_limit(loaded, "taps in flight", max_direct_loads);
+    return over_limit(loaded, "taps in flight in a unit", max_direct_loads);
   // Tables name their schedules. On a problem where one would spill, their next choice is far better.
   if (blueprint.schedule != Schedule::automatic && unit_registers(config) > max_registers) {
     return over_limit(unit_registers(config), "registers for this schedule", max_registers);

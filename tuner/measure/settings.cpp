@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "tilesweep/cost_model/names.hpp"
+
 namespace tilesweep {
 
 std::string TimingSettings::text() const {
   return fmt::format("cache={} samples={},{},{} sample_us={},{} finalists={} cache_multiple={}",
-                     cache_mode_names.at(static_cast<std::size_t>(cache)), screening_samples, leader_samples,
-                     finalist_samples, screening_us, finalist_us, finalists, cache_multiple);
+                     choice_name(cache), screening_samples, leader_samples, finalist_samples, screening_us,
+                     finalist_us, finalists, cache_multiple);
 }
 
 }  // namespace tilesweep

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/tuner/table/index.hpp"
 
 namespace tilesweep {
@@ -105,7 +106,7 @@ std::string score_line(std::string_view name, const Score& score) {
 
 EmittedSection emit_section(const SweptOperation& swept, const TableSection* current) {
   EmittedSection emitted{{swept.hardware.model, swept.hardware.architecture, swept.operation,
-                          swept.kernel_hash, std::string(cache_mode_names[static_cast<int>(swept.cache)])}};
+                          swept.kernel_hash, choice_name(swept.cache)}};
   std::map<std::string_view, const TableEntry*> entries;
   if (current != nullptr) {
     for (const TableEntry& entry : current->entries) entries[entry.problem] = &entry;

@@ -106,7 +106,8 @@ std::vector<TableSection> read_header(std::string_view text, std::string_view fi
   std::size_t line = 1;
   try {
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    if (!text.starts_with(table_signature)) throw InputError("its first line is another");
+    if (!text.starts_with(table_signature))
+      throw InputError("its first line is not the one that emit writes");
     for (; !text.empty(); ++line) {
       const std::size_t end = std::min(text.find('\n'), text.size() - 1);
       reader.read(text.substr(0, end));

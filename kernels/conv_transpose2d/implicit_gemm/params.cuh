@@ -38,8 +38,7 @@ struct GemmConfig {
   /// In NCHW: at shift 0, each eight cells read eight pixels that are one aligned vector of the patch.
   int aligned_cells;
   /// In NCHW, for images that are no whole number of vectors: each is copied from the start of its first
-  /// vector,
-  /// so a channel's pixels lie in the patch as far past a multiple of 8 as they do in memory.
+  /// vector, so a channel's pixels lie in the patch as far past a multiple of 8 as they do in memory.
   int skewed;
   /// Elements in one access.
   int input_vector, output_vector;
@@ -47,10 +46,8 @@ struct GemmConfig {
   int cell_pitch, line_pitch;
   int long_sums;
   /// The last wgmma of a step stays in flight through the next one's barrier, and holds its stage for as
-  /// long.
-  /// The assembler allows it only if every tile has a step, and each step starts with a shift that is live
-  /// for
-  /// every block.
+  /// long. The assembler allows it only if every tile has a step, and each step starts with a shift that is
+  /// live for every block.
   int overlapped, lead_shift;
 };
 

@@ -7,8 +7,7 @@
 //   admit_next_kernel()
 //   load_fragment()    ldmatrix.x4: each unit names one row of 16 bytes
 //   mma(), wgmma()     sums[16 x columns] += a[16 x 32 bytes] · b, for each 32 units. `b` is in shared
-//   memory, as
-//                      [2 units of depth][columns][16 bytes]. Of an f32, only 11 bits are read.
+//                      memory, as [2 units of depth][columns][16 bytes]. Of an f32, only 11 bits are read.
 //   open_wgmma(), close_wgmma(), await_wgmma(), pin()
 //
 // A unit holds, of each 8 columns, rows lane/4 and lane/4 + 8 of columns 2·(lane%4) and the next.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/kernels/conv_transpose2d/implicit_gemm/layout.hpp"
 #include "tilesweep/kernels/conv_transpose2d/sequence.hpp"
 
@@ -17,10 +18,6 @@ constexpr std::int64_t max_index = 1 << 30;
 /// result has no rounding of its own to hide that in.
 constexpr std::int64_t longest_plain_sum = 2048;
 constexpr std::int64_t longest_split_sum = 128;
-
-Refusal too_many(std::int64_t requested, std::string_view what, std::int64_t available) {
-  return {fmt::format("needs {} {}; {} are available", requested, what, available)};
-}
 
 /// An axis with one input has no use for its stride. One as long as the output makes it a single cell, where
 /// each tap is a phase; otherwise nearly all products would be with zeros.
@@ -58,8 +55,8 @@ OrRefusal<GemmConfig> shape_tile(const Request& request, const Conv& p, const Sh
   const ConvInstruction best = best_instruction(request.hardware);
   const ConvInstruction instruction = b.instruction == ConvInstruction::automatic ? best : b.instruction;
   if (instruction > best) {
-    return Refusal{fmt::format("{} has no instruction={}", request.hardware.architecture,
-                               conv_instruction_names.at(static_cast<int>(instruction)))};
+    return Refusal{
+        fmt::format("{} has no instruction={}", request.hardware.architecture, choice_name(instruction))};
   }
   const ConvPhases phases = phases_of(p, b.phases);
   if (phases == ConvPhases::none) return Refusal{"implicit_gemm needs phases=auto, columns or all"};
@@ -75,7 +72,7 @@ OrRefusal<GemmConfig> shape_tile(const Request& request, const Conv& p, const Sh
   const std::int64_t channels =
       value_or(b.channel_block, channels_for_columns(request.problem, phases, columns));
   if (phases_h * p.stride.w * channels > 2 * max_unit_sums) {
-    return too_many(phases_h * p.stride.w * channels, "columns in a tile", 2 * max_unit_sums);
+    return over_limit(phases_h * p.stride.w * channels, "columns in a tile", 2 * max_unit_sums);
   }
   const bool split = p.dtype == Dtype::f32 && instruction != ConvInstruction::fma;
   const ShiftRange shifts = shift_range(s.w);
@@ -92,8 +89,8 @@ OrRefusal<GemmConfig> shape_tile(const Request& request, const Conv& p, const Sh
                     .parts = split ? 2 : 1,
                     .long_sums = sum_length(s) > (split ? longest_split_sum : longest_plain_sum)};
   if (!choose_blocks(s.w, config))
-    return too_many(config.shifts * ceil_div(phases_h * p.stride.w * channels, 128),
-                    "pairs of a shift and a block", max_pairs);
+    return over_limit(config.shifts * ceil_div(phases_h * p.stride.w * channels, 128),
+                      "pairs of a shift and a block", max_pairs);
   return config;
 }
 
@@ -124,9 +121,9 @@ Resolved resolve_implicit_gemm(const Request& request) {
 
   const std::int64_t sums = b.rows * config.blocks * config.block / 2 * (config.long_sums ? 2 : 1);
   const std::int64_t registers = sums + 56 + 8 * b.rows;
-  if (sums > max_unit_sums) return too_many(sums, "sums in each unit", max_unit_sums);
+  if (sums > max_unit_sums) return over_limit(sums, "sums in each unit", max_unit_sums);
   if (registers * config.units > registers_per_multiprocessor)
-    return too_many(registers * config.units, "registers", registers_per_multiprocessor);
+    return over_limit(registers * config.units, "registers", registers_per_multiprocessor);
 
   const int size = element_bytes(p.dtype);
   const std::int64_t depth_bytes = value_or(b.depth, 128 / size) * size;
