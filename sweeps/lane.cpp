@@ -31,8 +31,9 @@ void Lane::start_worker() {
   worker_->channel().send(open_);
 }
 
-void Lane::calibrate() {
-  if (!std::exchange(calibrating_, true) && opened_) worker_->channel().send(Calibrate{});
+void Lane::calibrate(std::vector<Task> coming) {
+  // A later worker is not told what is coming: compiling that may be what ended this one.
+  if (!std::exchange(calibrating_, true) && opened_) worker_->channel().send(Calibrate{std::move(coming)});
 }
 
 void Lane::join(ModelRun& run) {

@@ -26,7 +26,7 @@ class Lane {
   const std::optional<DeviceInfo>& info() const { return info_; }
   /// Empty until calibrate() has been answered.
   const std::optional<Ceilings>& ceilings() const { return ceilings_; }
-  void calibrate();
+  void calibrate(std::vector<Task> coming);
 
   /// Needs the ceilings. It measures the run's problems once that has started.
   void join(ModelRun& run);

@@ -32,15 +32,15 @@ TS_SERIALIZE(Measurement, status, message, samples_ns, time_us, noise, span_byte
 TS_SERIALIZE(db::Result, blueprint, measurement, sensors, alias_of)
 TS_SERIALIZE(sweeps::Open, device, cache)
 TS_SERIALIZE(sweeps::Task, problem, blueprints, finalists, known, guided, seeds, singly, end, share, least)
+TS_SERIALIZE(sweeps::Calibrate, coming)
 TS_SERIALIZE(sweeps::InFlight, activity, blueprints)
 TS_SERIALIZE(sweeps::Done, cut_short)
 TS_SERIALIZE(sweeps::Failure, message, bad_input)
 
-template <class Archive, class Plain>
-requires std::is_same_v<Plain, tilesweep::Ceilings> || std::is_same_v<Plain, tilesweep::sweeps::Calibrate>
-void serialize(Archive& archive, Plain& plain) {
-  static_assert(std::is_trivially_copyable_v<Plain>);
-  if constexpr (!std::is_empty_v<Plain>) archive(binary_data(&plain, sizeof plain));
+template <class Archive>
+void serialize(Archive& archive, tilesweep::Ceilings& ceilings) {
+  static_assert(std::is_trivially_copyable_v<tilesweep::Ceilings>);
+  archive(binary_data(&ceilings, sizeof ceilings));
 }
 
 }  // namespace cereal

@@ -20,9 +20,6 @@ struct Open {
   CacheMode cache = CacheMode::cold;
 };
 
-/// Is answered with the Ceilings.
-struct Calibrate {};
-
 /// A TuningTask as text. It is answered with InFlight and Results any number of times, and then with Done.
 struct Task {
   std::string problem;
@@ -36,6 +33,12 @@ struct Task {
   std::optional<Moment> end;
   double share = 1;
   Seconds least{};
+};
+
+/// Is answered with the Ceilings.
+struct Calibrate {
+  /// Tasks that are to come, whose kernels can be compiled meanwhile.
+  std::vector<Task> coming;
 };
 
 // From a worker to the supervisor.

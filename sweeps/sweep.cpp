@@ -152,9 +152,25 @@ class Supervisor {
     }
   }
 
+  /// None where they are not yet known, or where compiling them would disturb a CPU's ceilings.
+  std::vector<Task> first_tasks(const Hardware& hardware) const {
+    constexpr std::size_t most = 8;
+    std::vector<Task> tasks;
+    if (options_.guided || options_.budget || options_.resume || options_.dry_run || !cpus_.empty())
+      return tasks;
+    ProblemCursor problems = plan_.problems();
+    while (const std::optional<Problem> problem = tasks.size() < most ? problems.next() : std::nullopt)
+      tasks.push_back(Job(plan_.grid(), hardware, *problem, Job::Scope::everything, {}, "").task());
+    return tasks;
+  }
+
   void calibrate(std::span<Group> groups) {
     const std::vector<Lane*> lanes = lanes_of(groups);
-    for (Lane* lane : lanes) lane->calibrate();
+    for (const Group& group : groups) {
+      for (Lane* lane : group.lanes)
+        lane->calibrate(lane == group.lanes.front() ? first_tasks(group.device.hardware)
+                                                    : std::vector<Task>());
+    }
     require(step_until(
         [&] { return std::ranges::all_of(lanes, [](Lane* lane) { return !!lane->ceilings(); }); }));
   }

@@ -100,6 +100,11 @@ class Worker {
         queue_.push_back(read(*task));
       } else {
         calibrate_ = true;
+        tuner_.compile_ceilings_ahead();
+        for (const Task& text : std::get<Calibrate>(*message).coming) {
+          const TuningTask coming = read(text).task;
+          tuner_.compile_ahead(parts_.operation(coming.problem), coming);
+        }
       }
     }
     for (Queued& queued : queue_) {

@@ -23,6 +23,18 @@ std::vector<ResizeBlueprint> cpu_space(const Hardware& hardware) {
   return space;
 }
 
+/// Its time is that of one unit's chain of rows, and not of its bytes.
+bool is_small(const Job& job) {
+  const std::int64_t elements =
+      job.source_row() * job.rows.source_extent() + job.written_row() * job.rows.written_extent();
+  return job.problem.images() * elements * job.element_size < std::int64_t{4} << 20;
+}
+
+/// How many bytes are written for each that is read.
+std::int64_t growth(const Job& job) {
+  return job.written_row() * job.rows.written_extent() / (job.source_row() * job.rows.source_extent());
+}
+
 /// Ways to divide a row among units.
 std::vector<ResizeBlueprint> unit_forms(const Job& job) {
   std::vector<ResizeBlueprint> forms;
@@ -34,16 +46,13 @@ std::vector<ResizeBlueprint> unit_forms(const Job& job) {
   }
   // The windows of a steep backward are too long for more than one at a time.
   if (job.columns.window(1) > 16) forms.push_back({.channel_block = {1}});
-  // An odd row has runs of one element.
-  if (job.written_row() % 2 == 1) forms.push_back({.cols = 8});
   for (const std::int64_t bytes : {16, 8, 4})
     forms.push_back({.window = Window::shared, .vector_bytes = bytes, .exchange = true});
   if (job.channels > 1 && job.channels * job.element_size % 8 != 0) {
     for (const std::int64_t cols : {2, 4, 8})
       forms.push_back({.cols = cols, .channel_block = {1}, .window = Window::shared});
   }
-  // A pool pays where a row has more to read than to write, or is of a length that no vector suits.
-  if (!job.copies() && 4 * job.source_row() > 3 * job.written_row()) {
+  if (job.backward() && job.rows.taps() > 1 && 2 * job.source_row() > 3 * job.written_row()) {
     for (const std::int64_t block : {0, 32, 64}) {
       for (const std::int64_t bytes : {16, 8}) {
         for (const std::int64_t cols : {1, 2, 4, 8})
@@ -64,9 +73,8 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
         form.channel_block.count == 0 ||
         (form.channel_block.count * job.element_size == 128 && job.channels * job.element_size >= 128);
     const bool needlessly_narrow = form.vector_bytes < 16 && config.runs > 1;
-    return usual_slice && !needlessly_narrow && unit_values(config) >= 4 && unit_values(config) <= 8 &&
-           (walks(config) ||
-            (!job.backward() && job.rows.written_extent() * job.rows.taps() < 2 * job.rows.source_extent()));
+    return usual_slice && !needlessly_narrow && walks(config) && unit_values(config) >= 4 &&
+           unit_values(config) <= 8;
   }
   const bool shrinks = job.shrinks();
   const std::int64_t pixel_bytes = job.channels * job.element_size;
@@ -84,10 +92,12 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
        (config.runs > 2 && run_bytes > 4) || (config.pixels > 1 && config.lanes > 1));
   const bool too_little = !shrinks && bytes < 8 && (config.store_width > 1 || unit_values(config) == 1);
   const bool reloads_rows = config.schedule == kernel::direct && job.rows.taps() > 1 &&
-                            config.row_taps > (!shrinks         ? 2
-                                               : job.backward() ? 4
-                                                                : 6);
-  const bool stages_in_vain = config.staged && (config.copies || pixel_bytes > 256);
+                            config.row_taps > (is_small(job) && config.runs == 1 ? 6
+                                               : !shrinks                        ? 2
+                                               : job.backward()                  ? 4
+                                                                                 : 6);
+  const bool stages_in_vain =
+      config.staged && (config.copies || pixel_bytes > 256 || is_small(job) || form.cols > 1);
   return !(shares_nothing || could_load_vectors || needlessly_narrow || too_wide || too_little ||
            reloads_rows || stages_in_vain);
 }
@@ -101,6 +111,7 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
                       : thoroughly                ? Counts{1, 2, 4, 8}
                       : pooled                    ? Counts{4, 8, 16, 32}
                       : !walks(config)            ? Counts{1, 4}
+                      : is_small(job)             ? Counts{2, 4, 8}
                       : config.row_taps <= 2      ? Counts{4, 8, 16}
                                                   : Counts{8, 16, 32, 64};
   const Counts prefetches = config.staged    ? Counts{0}
@@ -109,7 +120,7 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
                                              : Counts{4, 32};
   for (const std::int64_t count : rows) {
     for (const std::int64_t units : thoroughly      ? Counts{32, 64, 128, 256}
-                                    : pooled        ? Counts{64, 128, 256, 512}
+                                    : pooled        ? Counts{128, 256, 512}
                                     : config.staged ? Counts{64, 128, 256}
                                                     : Counts{128, 256}) {
       for (const std::int64_t prefetch : prefetches) {
@@ -119,7 +130,13 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
         blueprint.prefetch = prefetch;
         const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
         const auto* fits = std::get_if<Geometry>(&geometry);
-        if (fits != nullptr && fits->shape.shared_bytes <= units * 400) space.push_back(blueprint);
+        if (fits == nullptr || fits->shape.shared_bytes > units * 400) continue;
+        space.push_back(blueprint);
+        if (growth(job) < 3 || is_small(job) || config.staged || units != 128 ||
+            prefetch != prefetches.front())
+          continue;
+        space.push_back(blueprint);
+        space.back().burst_mib = growth(job) < 32 ? 2 : 1;
       }
     }
   }

@@ -204,9 +204,11 @@ Tuner::~Tuner() = default;
 const Ceilings& Tuner::ceilings() {
   std::optional<Ceilings>& ceilings = state_->ceilings;
   if (ceilings) return *ceilings;
-  state_->rig.compiler.submit(ceiling_kernels(), CompilePool::now);
+  compile_ceilings_ahead();
   return ceilings.emplace(measure_ceilings(*state_->device, state_->rig.timer()));
 }
+
+void Tuner::compile_ceilings_ahead() { state_->rig.compiler.submit(ceiling_kernels(), CompilePool::now); }
 
 void Tuner::compile_ahead(const Operation& operation, const TuningTask& task) {
   if (task.singly || state_->device->hardware().is_cpu()) return;

@@ -16,6 +16,8 @@ class Tuner {
 
   /// Measured on the first call, in about a second. Of the tuning, only guided search needs them.
   const Ceilings& ceilings();
+  /// Returns at once, and compiles their kernels before any that compile_ahead() is then given.
+  void compile_ceilings_ahead();
 
   /// Returns at once, and compiles a coming task's kernels in the background, behind those of the current
   /// one. A crash there is not announced through `in_flight`: it recurs when that task's turn comes.

@@ -31,7 +31,8 @@ class conv_on : public OnDevice {
          {"algorithm=direct phases=none", "algorithm=gemm_col2im",
           emulated() ? "algorithm=implicit_gemm planes=1 instruction=fma" : "algorithm=implicit_gemm",
           "algorithm=implicit_gemm planes=1 instruction=mma"}) {
-      if (accepts(problem, conv_blueprint(text))) blueprints.push_back(conv_blueprint(text));
+      const Blueprint blueprint = conv_blueprint(text);
+      if (accepts(problem, blueprint) && !lacks_library_for(blueprint)) blueprints.push_back(blueprint);
     }
     return blueprints;
   }
