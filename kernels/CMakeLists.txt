@@ -13,5 +13,5 @@ list(FILTER embedded EXCLUDE REGEX "/kernels/(backends/.*|[^/]*)pp$")
 tilesweep_embed(tilesweep_kernels kernel_sources ${embedded})
 
 # The selects in these row loops vectorise only where comparisons cannot trap.
-set_source_files_properties(resize/cpu_rows.cpp conv_transpose2d/cpu.cpp
-                            PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(resize/cpu_rows.cpp conv_transpose2d/cpu_tile.cpp
+                            PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math;-ffp-contract=fast")

@@ -1,137 +1,67 @@
-// The direct algorithm on a CPU. A strip is some cells of one phase in one output row. Their inputs are
-// gathered as f32 once for a block of output channels, so that the inner loop is the same vector loop in
-// every case.
 #include <algorithm>
-#include <array>
 
+#include "tilesweep/kernels/conv_transpose2d/cpu_tile.hpp"
 #include "tilesweep/kernels/conv_transpose2d/sequence.hpp"
+#include "tilesweep/kernels/cpu_vectors.hpp"
 
 namespace tilesweep::conv {
 namespace {
 
-using device::i64;
-
-constexpr int strip_cells = 32;
-constexpr int input_block = 32;
-constexpr int output_block = 64;
-using Strip = std::array<float, strip_cells>;
-
-struct CpuParams {
-  Operands operands;
-  Shape shape;
-  /// Output rows of all images, and how many a cube takes.
-  i64 rows, cube_rows;
-};
-
-/// A strip's first output and its size. Its outputs are a stride apart.
-struct Job {
-  Place place;
-  int group, own, channels;
-  int cell, cells;
-};
-
-template <int dtype>
-void add_tap(const CpuParams& p, const Job& job, int y, int x, int tap_y, int tap_x, Strip* sums) {
-  const Shape& s = p.shape;
-  const int begin = std::max(0, -x);
-  const int end = std::min(job.cells, s.w.in - x);
-  std::array<Strip, input_block> inputs;
-  for (int done = 0; begin < end && done < s.group_c; done += input_block) {
-    const int depth = std::min(input_block, s.group_c - done);
-    const int first = job.group * s.group_c + done;
-    for (int c = 0; c < depth; ++c) {
-      const i64 row = s.input.at(job.place.image, first + c, y, x);
-      inputs[c].fill(0);
-#pragma omp simd
-      for (int i = begin; i < end; ++i)
-        inputs[c][i] = device::load_element(dtype, p.operands.input, row + i * s.input.x);
-    }
-    for (int b = 0; b < job.channels; ++b) {
-      const i64 weights = s.weight.at(first, job.own + b, tap_y, tap_x);
-      Strip part{};
-      for (int c = 0; c < depth; ++c) {
-        const float weight = device::load_element(dtype, p.operands.weight, weights + c * s.weight.n);
-#pragma GCC unroll 32
-        for (int i = 0; i < strip_cells; ++i) part[i] += weight * inputs[c][i];
-      }
-#pragma omp simd
-      for (int i = begin; i < end; ++i) sums[b][i] += part[i];
-    }
+/// A stride does nothing to a single input, and one as long as the kernel gives each output one tap.
+Conv with_fewest_taps(Conv p) {
+  for (const auto axis : {&Extent::h, &Extent::w}) {
+    if (p.in.*axis == 1 && p.dilation.*axis == 1) p.stride.*axis = p.kernel.*axis;
   }
+  return p;
 }
 
-template <int dtype>
-void compute_strip(const CpuParams& p, const Job& job, Taps rows, Taps columns) {
-  const Shape& s = p.shape;
-  const Place& place = job.place;
-  std::array<Strip, output_block> sums;
-  for (int b = 0; b < job.channels; ++b) sums[b].fill(bias_of(dtype, p.operands, place.channel + b));
-  for (int i = 0; i < rows.count; ++i) {
-    for (int j = 0; j < columns.count; ++j) {
-      add_tap<dtype>(p, job, rows.input - i * s.h.input_step.value,
-                     job.cell + columns.input - j * s.w.input_step.value, rows.tap + i * s.h.tap_step.value,
-                     columns.tap + j * s.w.tap_step.value, sums.data());
-    }
-  }
-  const i64 step = s.w.stride.value * s.output.x;
-  for (int b = 0; b < job.channels; ++b) {
-    const i64 first = s.output.at(place.image, place.channel + b, place.row, place.column);
-#pragma omp simd
-    for (int i = 0; i < job.cells; ++i)
-      device::store_element(dtype, p.operands.output, first + i * step, sums[b][i]);
-  }
+void lay_line(cpu::Params& params, std::int64_t images) {
+  const Axis& w = params.shape.w;
+  const auto cells = static_cast<int>(ceil_div(w.out, w.stride.value));
+  const ShiftRange shifts = shift_range(w);
+  params.rows = static_cast<int>(ceil_div(params.shape.h.out, params.shape.h.stride.value));
+  params.first_shift = shifts.first;
+  params.reach = shifts.count() - 1 <= std::min(cpu::most_reach, 2 * cells) ? shifts.count() - 1 : 0;
+  // The zeros before a row can be those after the last one too.
+  params.pitch = std::clamp(std::max(w.in - shifts.first, cells + shifts.last), cells, cells + params.reach);
+  params.line = images * params.rows * params.pitch;
 }
 
-template <int dtype>
-void compute_row(const CpuParams& p, int image, int row) {
-  const Shape& s = p.shape;
-  const int stride = s.w.stride.value;
-  const Taps rows = s.h.taps_of_output(row);
-  for (int cell = 0; i64{cell} * stride < s.w.out; cell += strip_cells) {
-    for (int phase = 0; phase < std::min(stride, s.w.out - cell * stride); ++phase) {
-      const Taps columns = s.w.taps_of_phase(phase);
-      const int column = cell * stride + phase;
-      const int cells = std::min(strip_cells, s.w.stride.quotient(s.w.out - 1 - column) + 1);
-      for (int channel = 0; channel < s.out_c;) {
-        int group = channel;
-        const int own = s.group_out_c.peel(group);
-        const int channels = std::min(output_block, s.group_out_c.value - own);
-        compute_strip<dtype>(p, {{image, channel, row, column}, group, own, channels, cell, cells}, rows,
-                             columns);
-        channel += channels;
-      }
-    }
-  }
-}
-
-template <int dtype>
-void compute_rows(const CpuParams& p, std::int64_t cube) {
-  for (i64 row = cube * p.cube_rows; row < std::min<i64>(p.rows, (cube + 1) * p.cube_rows); ++row) {
-    compute_row<dtype>(p, static_cast<int>(row / p.shape.h.out), static_cast<int>(row % p.shape.h.out));
-  }
-}
-
-#if defined(__x86_64__) && !defined(__clang__)
-__attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
-#endif
-void compute_cube(const void* erased, std::int64_t cube) {
-  const CpuParams p = *static_cast<const CpuParams*>(erased);
-  if (p.shape.dtype == device::f32) compute_rows<device::f32>(p, cube);
-  if (p.shape.dtype == device::f16) compute_rows<device::f16>(p, cube);
-  if (p.shape.dtype == device::bf16) compute_rows<device::bf16>(p, cube);
+/// The least block, a multiple of `unit`, with which `count` needs no more blocks than with `most`.
+int even_block(std::int64_t count, std::int64_t most, std::int64_t unit) {
+  return static_cast<int>(ceil_div(count, ceil_div(count, most) * unit) * unit);
 }
 
 }  // namespace
 
 Resolved resolve_on_cpu(const Request& request) {
-  const Shape shape = shape_of(request.problem);
-  const CpuParams params{{}, shape, request.problem.n * shape.h.out, request.blueprint.rows};
+  const Conv p = with_fewest_taps(request.problem);
+  cpu::Params params{.shape = shape_of(p)};
+  lay_line(params, p.n);
+  const std::int64_t strips = std::min<std::int64_t>(request.blueprint.rows, cpu::most_strips);
+  const std::int64_t phases = std::min(p.stride.w, p.out().w);
+  params.tile_cells = even_block(params.line, strips * cpu::strip_cells, cpu::strip_cells);
+  params.tile_phases = even_block(phases, cpu::most_columns / 8, 1);
+  const int most_channels = cpu::most_columns / params.tile_phases / 8 * 8;
+  params.tile_channels = even_block(p.group_out_c(), most_channels, 8);
+  // Small groups go together, up to a cache line of an NHWC input.
+  const std::int64_t fitting = std::min(16 / p.group_c(), most_channels / p.group_out_c());
+  params.tile_groups = static_cast<int>(std::max<std::int64_t>(fitting, 1));
+  params.group_blocks = static_cast<int>(ceil_div(p.groups, params.tile_groups));
+  params.channel_blocks = static_cast<int>(ceil_div(p.group_out_c(), params.tile_channels));
+  params.phase_blocks = static_cast<int>(ceil_div(phases, params.tile_phases));
+  params.row_phases = static_cast<int>(std::min(p.stride.h, p.out().h));
+  params.tiles = ceil_div(params.line, params.tile_cells) * params.group_blocks * params.row_phases *
+                 params.phase_blocks * params.channel_blocks;
   const std::int64_t threads = value_or(request.blueprint.planes, request.hardware.max_units);
+  params.threads = static_cast<int>(threads);
+  const std::int64_t wanted_lanes = value_or(request.blueprint.cols, widest_vector_lanes());
+  params.lanes = std::min(widest_vector_lanes(), wanted_lanes >= 16 ? 16 : wanted_lanes >= 8 ? 8 : 4);
   return make_sequence(request,
-                       {{{.entry = "conv_cpu", .host = compute_cube},
-                         fit_launch(request.hardware, ceil_div(params.rows, params.cube_rows), threads, 0),
+                       {{{.entry = "conv_cpu", .host = cpu::compute_share},
+                         fit_launch(request.hardware, threads, threads, 0),
                          params}},
-                       params.cube_rows);
+                       params.tile_cells + params.lanes);
 }
 
 }  // namespace tilesweep::conv

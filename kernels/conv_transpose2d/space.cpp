@@ -10,7 +10,7 @@ using Blueprints = std::vector<ConvBlueprint>;
 
 void add_cpu(const Hardware& hardware, Blueprints& all) {
   for (const std::int64_t planes : {hardware.max_units, ceil_div(hardware.max_units, 2), std::int64_t{1}}) {
-    for (const std::int64_t rows : {1, 4}) all.push_back({.planes = {planes}, .rows = rows});
+    for (const std::int64_t rows : {1, 2, 4}) all.push_back({.planes = {planes}, .rows = rows});
   }
 }
 

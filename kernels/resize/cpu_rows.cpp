@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "tilesweep/cost_model/arithmetic.hpp"
+#include "tilesweep/kernels/cpu_vectors.hpp"
 #include "tilesweep/kernels/device/elements.cuh"
 
 namespace tilesweep::resize {
@@ -170,21 +171,6 @@ void run_any_strip(const CpuParams& params, const Strip& strip) {
   run_strip<device::bf16, device::u16>(params, strip);
 }
 
-#ifdef __x86_64__
-/// The same code, inlined whole and compiled for wider vectors.
-__attribute__((target("avx2,fma"), flatten)) void run_avx2_strip(const CpuParams& params,
-                                                                 const Strip& strip) {
-  run_any_strip(params, strip);
-}
-#endif
-
-void run_best_strip(const CpuParams& params, const Strip& strip) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_avx2_strip(params, strip);
-#endif
-  run_any_strip(params, strip);
-}
-
 }  // namespace
 
 void resize_share(const void* erased, int64_t thread) {
@@ -203,9 +189,14 @@ void resize_share(const void* erased, int64_t thread) {
     const int64_t pixel = tile / lane_tiles % pixel_tiles * job.tile_pixels;
     const int64_t first_image = tile / lane_tiles / pixel_tiles * job.tile_images;
     for (int64_t image = first_image; image < std::min(first_image + job.tile_images, job.images); ++image) {
-      run_best_strip(params, {image, pixel, std::min(job.tile_pixels, job.pixels - pixel), lane,
-                              std::min(job.tile_lanes, job.lanes - lane), block % row_blocks * job.rows,
-                              std::min((end - tile * row_blocks) * job.rows, job.written_rows)});
+      const Strip strip{image,
+                        pixel,
+                        std::min(job.tile_pixels, job.pixels - pixel),
+                        lane,
+                        std::min(job.tile_lanes, job.lanes - lane),
+                        block % row_blocks * job.rows,
+                        std::min((end - tile * row_blocks) * job.rows, job.written_rows)};
+      with_vectors<8>(widest_vector_lanes(), [&](auto) { run_any_strip(params, strip); });
     }
   }
 }

@@ -27,6 +27,11 @@ std::vector<TileShape> tile_shapes(const conv::Conv& p, ConvInstruction instruct
 Blueprint conv_transpose2d_intent(Intent intent, const Problem& problem, const Hardware& hardware) {
   const auto p = problem.as<conv::Conv>();
   ConvBlueprint chosen;
+  if (hardware.is_cpu()) {
+    // A longer tile shares its weights among more cells, but leaves fewer tiles for the threads.
+    const std::int64_t outputs = p.n * p.out().h * p.out().w * p.out_c;
+    chosen.rows = outputs >= hardware.max_units * (std::int64_t{1} << 16) ? 4 : 1;
+  }
   // With fewer input channels, most of a matrix instruction's depth would be zeros.
   if (hardware.is_cpu() || p.group_c() < 8) return Record::of(chosen);
 

@@ -26,7 +26,8 @@ class conv_on : public OnDevice {
   /// Each algorithm, and each of its kernels, that this device has for the problem.
   std::vector<Blueprint> spread(const Problem& problem) override {
     std::vector<Blueprint> blueprints{conv_blueprint("algorithm=direct")};
-    if (hardware().is_cpu()) return blueprints;
+    if (hardware().is_cpu())
+      return {blueprints[0], conv_blueprint("cols=8 rows=2"), conv_blueprint("cols=4 rows=8")};
     for (const char* text :
          {"algorithm=direct phases=none", "algorithm=gemm_col2im",
           emulated() ? "algorithm=implicit_gemm planes=1 instruction=fma" : "algorithm=implicit_gemm",
