@@ -7,14 +7,16 @@
 #include "tilesweep/tuner/intents/conv_transpose2d.hpp"
 #include "tilesweep/tuner/intents/features.hpp"
 #include "tilesweep/tuner/intents/resize.hpp"
+#include "tilesweep/tuner/intents/traits.hpp"
 
 namespace tilesweep {
 
 std::span<const RegisteredOperation> operations() {
   static const std::vector<RegisteredOperation> registered{
-      {resize_operation(), resize_intent, resize_features()},
-      {resize_backward_operation(), resize_backward_intent, resize_features()},
-      {conv_transpose2d_operation(), conv_transpose2d_intent, conv_transpose2d_features()},
+      {resize_operation(), resize_intent, resize_features(), resize_traits},
+      {resize_backward_operation(), resize_backward_intent, resize_features(), resize_traits},
+      {conv_transpose2d_operation(), conv_transpose2d_intent, conv_transpose2d_features(),
+       conv_transpose2d_traits},
   };
   return registered;
 }

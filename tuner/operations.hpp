@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -10,11 +11,15 @@ namespace tilesweep {
 
 enum class Intent { throughput, latency };
 
+/// Numbers that bear on the time of a launch on a GPU, from which the fit of a table learns.
+using LaunchTraits = std::array<float, 24>;
+
 /// An operation, and the rule that resolves an intent to a blueprint that the hardware can always launch.
 struct RegisteredOperation {
   const Operation& operation;
   Blueprint (*intent)(Intent, const Problem&, const Hardware&);
   DerivedFeatures features{};
+  LaunchTraits (*traits)(const Problem&, const Blueprint&, const Hardware&, const Recipe&) = nullptr;
 };
 
 std::span<const RegisteredOperation> operations();

@@ -7,14 +7,6 @@
 namespace tilesweep::conv {
 namespace {
 
-/// A stride does nothing to a single input, and one as long as the kernel gives each output one tap.
-Conv with_fewest_taps(Conv p) {
-  for (const auto axis : {&Extent::h, &Extent::w}) {
-    if (p.in.*axis == 1 && p.dilation.*axis == 1) p.stride.*axis = p.kernel.*axis;
-  }
-  return p;
-}
-
 void lay_line(cpu::Params& params, std::int64_t images) {
   const Axis& w = params.shape.w;
   const auto cells = static_cast<int>(ceil_div(w.out, w.stride.value));
@@ -35,7 +27,7 @@ int even_block(std::int64_t count, std::int64_t most, std::int64_t unit) {
 }  // namespace
 
 Resolved resolve_on_cpu(const Request& request) {
-  const Conv p = with_fewest_taps(request.problem);
+  const Conv p = with_single_cells(request.problem);
   cpu::Params params{.shape = shape_of(p)};
   lay_line(params, p.n);
   const std::int64_t strips = std::min<std::int64_t>(request.blueprint.rows, cpu::most_strips);

@@ -27,6 +27,14 @@ Strides strides_of(Layout layout, std::int64_t channels, Extent extent) {
 
 }  // namespace
 
+Conv with_single_cells(Conv p) {
+  const Extent out = p.out();
+  for (const auto axis : {&Extent::h, &Extent::w}) {
+    if (p.in.*axis == 1 && out.*axis <= 16) p.stride.*axis = out.*axis;
+  }
+  return p;
+}
+
 Shape shape_of(const Conv& p) {
   return {.h = axis_of(p, &Extent::h),
           .w = axis_of(p, &Extent::w),

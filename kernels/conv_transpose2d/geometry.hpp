@@ -11,6 +11,10 @@ namespace tilesweep::conv {
 using device::Divisor;
 using namespace device::conv;
 
+/// An axis with one input has no use for its stride. One as long as the output makes it a single cell, where
+/// each tap is a phase; otherwise nearly all products would be with zeros.
+Conv with_single_cells(Conv problem);
+
 Shape shape_of(const Conv& problem);
 
 /// The least and the greatest distance from a cell to an input that it reads.

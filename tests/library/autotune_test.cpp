@@ -1,3 +1,4 @@
+#include <set>
 #include <thread>
 
 #include "cli_support/temp_folder.hpp"
@@ -126,12 +127,18 @@ TEST_F(autotuning, stops_at_the_tables_pick_only_where_that_is_near_the_floor) {
             2);
 }
 
-TEST_F(autotuning, short_list_starts_from_the_tables_pick_and_is_short) {
+TEST_F(autotuning, short_list_starts_from_the_tables_pick_and_needs_few_kernels) {
   TableSection section = empty_section(nvidia_limits());
   section.entries = {{upsample(2).record().text(), with_rows(8).text(), 1},
                      {upsample(3).record().text(), with_rows(4).text(), 1}};
   const ShortList list = short_list(upsample(2), nvidia_limits(), Table({section}), {});
-  ASSERT_EQ(list.blueprints.size(), ShortList::most);
+  std::set<std::vector<std::int32_t>> kernels;
+  for (const Blueprint& blueprint : list.blueprints) {
+    const auto recipe = operation_of(upsample(2)).resolve(upsample(2), blueprint, nvidia_limits(), {});
+    kernels.insert(std::get<0>(recipe)->kernels().front().config);
+  }
+  EXPECT_EQ(kernels.size(), ShortList::most_kernels);
+  ASSERT_GT(list.blueprints.size(), 2 * kernels.size());
   EXPECT_EQ(list.blueprints[0], with_rows(8));
   EXPECT_EQ(list.blueprints[1], with_rows(4));
 }

@@ -84,7 +84,8 @@ TEST(emitter, guided_run_with_gaps_gives_a_tree) {
 
 TEST(emitter, ranking_is_empty_where_throughput_beats_every_blueprint) {
   using Kind = Slowdowns::Kind;
-  Slowdowns::Row row{.cells = {{0.2F, Kind::measured}}, .throughput = {0.1F, Kind::measured}};
+  Slowdowns::Row row{
+      .intent = with_rows(1), .cells = {{0.2F, Kind::measured}}, .throughput = {0.1F, Kind::measured}};
   EXPECT_TRUE(choose_ranking({&row}, std::array{1.F}, std::array{0}).empty());
   row.throughput.slowdown = 0.3F;
   EXPECT_EQ(choose_ranking({&row}, std::array{1.F}, std::array{0}), std::vector{0});

@@ -102,6 +102,28 @@ TEST(resize_blueprint, a_shared_window_takes_whole_pixels_only_of_few_channels) 
   EXPECT_EQ(geometry_of("resize c=31 in=8 out=16 mode=bicubic layout=nhwc", "window=shared").config.lanes, 1);
 }
 
+TEST(resize_blueprint, blocks_of_rows_are_even) {
+  const char* problem = "resize c=1 in=64 out=37 mode=bicubic";
+  EXPECT_EQ(geometry_of(problem, "rows=32").params.rows, 19);
+  EXPECT_EQ(geometry_of(problem, "rows=32 window=cube").params.rows, 20);
+}
+
+TEST(resize_blueprint, a_pool_loads_vectors_with_one_kernel_for_any_odd_channels_and_ratio) {
+  const Config first =
+      geometry_of("resize c=3 in=96 out=35 mode=bicubic layout=nhwc", "window=cube rows=8").config;
+  const Config second =
+      geometry_of("resize c=19 in=80 out=57 mode=bicubic layout=nhwc", "window=cube rows=8").config;
+  EXPECT_EQ(first.load_width, 4);
+  EXPECT_EQ(config_words(first), config_words(second));
+}
+
+TEST(resize_blueprint, a_pool_that_cannot_hold_one_window_is_refused) {
+  const Problem problem = parse_problem("resize_backward c=19 in=64 out=512 mode=lanczos3 layout=nhwc");
+  EXPECT_EQ(refusal(problem, blueprint_of("window=cube planes=4"), testing::nvidia_limits()),
+            "needs 915 elements of a row in the pool; 512 are available");
+  EXPECT_EQ(refusal(problem, blueprint_of("window=cube planes=8"), testing::nvidia_limits()), "");
+}
+
 TEST(resize_intents, follow_the_documented_rule) {
   const auto five_keys = [](Intent intent, const char* text, const Hardware& hardware) {
     Words words = resolve_intent(intent, parse_problem(text), hardware).words();

@@ -24,11 +24,13 @@ std::optional<Selection> time_short_list(const Problem& problem, const std::shar
       .problem = problem, .finalists = {list.blueprints.front()}, .conditions = conditions};
   TuningTask all = first;
   all.blueprints = list.blueprints;
+  tuner.compile_ahead(operation, all);
+  // The plan will need the winner for poorly aligned buffers too, and spare cores can see to that meanwhile.
+  TuningTask unaligned = all;
+  unaligned.conditions.alignment = Alignment::element;
+  tuner.compile_ahead(operation, unaligned);
   std::vector<Outcome> outcomes;
-  if (list.floor_us > 0) {
-    tuner.compile_ahead(operation, all);
-    outcomes = tuner.tune(operation, first);
-  }
+  if (list.floor_us > 0) outcomes = tuner.tune(operation, first);
   const Outcome* winner = find_winner(outcomes);
   if (winner == nullptr || winner->measurement.time_us > near_floor * list.floor_us) {
     outcomes = tuner.tune(operation, all);

@@ -48,14 +48,20 @@ ShortList short_list(const Problem& problem, const Hardware& hardware, const Tab
                      const Conditions& conditions) {
   const Operation& operation = operation_of(problem);
   ShortList list;
+  const std::size_t most = hardware.is_cpu() ? ShortList::most_cpu_launches : ShortList::most_launches;
   std::set<std::string> launches;
+  std::vector<std::vector<KernelSpec>> kernels;
   const auto offer = [&](const std::vector<Blueprint>& blueprints) {
     for (const Blueprint& blueprint : blueprints) {
-      if (list.blueprints.size() == ShortList::most) return;
+      if (list.blueprints.size() == most) return;
       const auto resolved = operation.resolve(problem, blueprint, hardware, conditions);
       const auto* recipe = std::get_if<0>(&resolved);
-      if (recipe != nullptr && launches.insert((*recipe)->identity()).second)
-        list.blueprints.push_back(blueprint);
+      if (recipe == nullptr) continue;
+      if (const std::vector<KernelSpec> own = (*recipe)->kernels(); std::ranges::count(kernels, own) == 0) {
+        if (kernels.size() == ShortList::most_kernels) continue;
+        kernels.push_back(own);
+      }
+      if (launches.insert((*recipe)->identity()).second) list.blueprints.push_back(blueprint);
     }
   };
   const Blueprint pick = select(problem, Strategy::table, hardware, table, conditions).blueprint;

@@ -13,10 +13,10 @@ struct Split {
   double score = 1e-9;
 };
 
-/// A number from `low` up to but not including `high`, which is `share` of the way on a logarithmic scale,
-/// with few digits where it can be.
-float between(float low, float high, double share) {
-  const double exact = low > 0 ? low * std::pow(high / low, share) : high * share;
+/// A number from `low` up to but not including `high`, halfway on a logarithmic scale, with few digits where
+/// it can be.
+float between(float low, float high) {
+  const double exact = low > 0 ? std::sqrt(double{low} * high) : high / 2;
   const double unit = std::pow(10.0, std::floor(std::log10(exact)) - 2);
   const auto rounded = static_cast<float>(std::round(exact / unit) * unit);
   return low <= rounded && rounded < high ? rounded : low;
@@ -58,7 +58,6 @@ class Grower {
     Split best;
     std::vector<std::pair<float, int>> sorted(members.size());
     for (std::size_t feature = 0; feature < growth_.features; ++feature) {
-      if (growth_.random != nullptr && best.feature >= 0 && (*growth_.random)() % 3 == 0) continue;
       std::ranges::transform(members, sorted.begin(),
                              [&](int i) { return std::pair(points_[i].features[feature], i); });
       std::ranges::sort(sorted);
@@ -70,20 +69,16 @@ class Grower {
   void scan(int feature, const std::vector<std::pair<float, int>>& sorted, const Losses& total,
             Split& best) const {
     const std::size_t least = growth_.least_in_leaf;
-    const float lowest = sorted[least - 1].first;
-    const float highest = sorted[sorted.size() - least].first;
-    if (lowest == highest) return;
-    const bool random = growth_.random != nullptr;
-    const float drawn = random ? between(lowest, highest, ((*growth_.random)() % 1000 + 0.5) / 1000) : 0;
+    if (sorted[least - 1].first == sorted[sorted.size() - least].first) return;
     Losses below{};
     for (std::size_t count = 1; count + least <= sorted.size(); ++count) {
       add(below, points_[sorted[count - 1].second].losses);
       const float low = sorted[count - 1].first;
       const float high = sorted[count].first;
-      if (count < least || low == high || (random && (drawn < low || drawn >= high))) continue;
+      if (count < least || low == high) continue;
       const double score = separation(below, count, total, sorted.size());
       // Features that split alike differ only by rounding; the first of them is kept.
-      if (score > best.score * 1.0001) best = {feature, random ? drawn : between(low, high, 0.5), score};
+      if (score > best.score * 1.0001) best = {feature, between(low, high), score};
     }
   }
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <random>
-
 #include "tilesweep/tuner/fit/ranking.hpp"
 
 namespace tilesweep {
 
-/// A loss for each blueprint of a palette, and zeros after them.
-using Losses = std::array<float, largest_palette>;
+/// A loss for each blueprint of a palette, one for `throughput`, and zeros after them.
+using Losses = std::array<float, largest_palette + 1>;
 
 inline void add(Losses& sum, const Losses& term, float weight = 1) {
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += weight * term[i];
@@ -43,8 +41,6 @@ struct Growth {
   std::size_t features;
   std::size_t least_in_leaf;
   int deepest;
-  /// If it is given, a branch takes the best of a few random splits instead of the best of all.
-  std::mt19937* random = nullptr;
 };
 
 Partition grow_partition(std::span<const Point> points, const Growth& growth);

@@ -2,15 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numeric>
 
 #include "tilesweep/tuner/table/section.hpp"
 
 namespace tilesweep {
 
+Rows rows_of(std::span<const Slowdowns::Row> all) {
+  Rows rows;
+  for (const Slowdowns::Row& row : all) rows.push_back(&row);
+  return rows;
+}
+
 float loss_of(const Slowdowns::Cell& cell) { return std::log1p(cell.slowdown); }
 
 std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidates) {
-  constexpr double least_mean_gain = 0.0002;
+  constexpr double least_mean_gain = 0.0001;
   std::vector<float> best;
   for (const Slowdowns::Row* row : rows) best.push_back(row->throughput.slowdown + 1);
   std::vector<int> palette;
@@ -38,14 +46,24 @@ std::vector<int> choose_palette(const Rows& rows, std::span<const int> candidate
 std::vector<int> choose_ranking(const Rows& rows, std::span<const float> weights,
                                 std::span<const int> palette) {
   constexpr double least_gain = 0.0005;
-  std::vector<std::size_t> counted;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (weights[i] > 0) counted.push_back(i);
+  // Most of the work is here, so the logarithms are taken once.
+  constexpr float refused = -1;
+  std::map<int, std::vector<float>> losses;
+  for (const int blueprint : palette) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Slowdowns::Cell& cell = rows[i]->cells[blueprint];
+      losses[blueprint].push_back(cell.kind == Slowdowns::Kind::refused ? refused
+                                                                        : weights[i] * loss_of(cell));
+    }
   }
+  std::vector<float> fallback;
+  for (std::size_t i = 0; i < rows.size(); ++i) fallback.push_back(weights[i] * loss_of(rows[i]->throughput));
   const auto loss = [&](const std::vector<int>& ranking) {
-    double total = 0;
-    for (const std::size_t i : counted) total += weights[i] * loss_of(rows[i]->first_of(ranking));
-    return total;
+    std::vector<float> got = fallback;
+    for (auto blueprint = ranking.rbegin(); blueprint != ranking.rend(); ++blueprint)
+      std::ranges::transform(losses[*blueprint], got, got.begin(),
+                             [](float own, float next) { return own == refused ? next : own; });
+    return std::reduce(got.begin(), got.end(), 0.0);
   };
   std::vector<int> best;
   for (double least = loss(best) + least_gain; best.size() < Ranking().size(); least -= least_gain) {

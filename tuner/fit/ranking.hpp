@@ -6,8 +6,10 @@ namespace tilesweep {
 
 using Rows = std::vector<const Slowdowns::Row*>;
 
+Rows rows_of(std::span<const Slowdowns::Row> all);
+
 /// Few enough that an application compiles few kernels.
-inline constexpr std::size_t largest_palette = 32;
+inline constexpr std::size_t largest_palette = 63;
 
 /// What a fit minimises. It is the slowdown itself where that is small, but one freak time cannot decide.
 float loss_of(const Slowdowns::Cell& cell);

@@ -28,16 +28,14 @@ Parsed parse_all(const std::vector<std::string>& texts, const Schema& schema) {
 }
 
 /// An estimate starts as the median of the problem's measured slowdowns.
-Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, const Hardware& hardware,
-                        const RegisteredOperation& registered) {
+Slowdowns::Row read_row(const SweptProblem& swept, const Slowdowns& slowdowns) {
+  const Parsed& blueprints = slowdowns.blueprints;
   const auto identity_of = [&](const std::optional<Blueprint>& blueprint) -> std::optional<std::string> {
-    if (!blueprint) return {};
-    const auto recipe = registered.operation.resolve(swept.problem, *blueprint, hardware, {});
-    if (std::holds_alternative<Refusal>(recipe)) return {};
-    return std::get<0>(recipe)->identity();
+    const auto recipe = blueprint ? slowdowns.resolve(swept.problem, *blueprint) : nullptr;
+    return recipe ? std::optional(recipe->identity()) : std::nullopt;
   };
-  Slowdowns::Row row{.problem = &swept.problem, .cells = std::vector<Cell>(blueprints.size())};
-  compute_features(swept.problem, registered.features, row.features);
+  Slowdowns::Row row = slowdowns.blank_row(swept.problem);
+  row.cells.resize(blueprints.size());
   std::map<std::string, Cell> by_identity;
   std::vector<double> measured;
   for (const SweptResult& result : swept.results) {
@@ -48,6 +46,7 @@ Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, con
     }
     cell = {static_cast<float>(std::max(result.time_us / swept.winner.time_us - 1, 0.0)), Kind::measured};
     measured.push_back(cell.slowdown);
+    row.swept.push_back(result.blueprint);
     if (const auto identity = identity_of(blueprints[result.blueprint])) by_identity.emplace(*identity, cell);
   }
   const Cell estimate{static_cast<float>(median(measured)), Kind::estimated};
@@ -60,8 +59,8 @@ Slowdowns::Row read_row(const SweptProblem& swept, const Parsed& blueprints, con
   for (std::size_t i = 0; i < blueprints.size(); ++i) {
     if (row.cells[i].kind == Kind::estimated) row.cells[i] = untried(blueprints[i]);
   }
-  row.throughput = untried(registered.intent(Intent::throughput, swept.problem, hardware));
-  row.latency = untried(registered.intent(Intent::latency, swept.problem, hardware));
+  row.throughput = untried(row.intent);
+  row.latency = untried(slowdowns.registered.intent(Intent::latency, swept.problem, slowdowns.hardware));
   return row;
 }
 
@@ -109,13 +108,25 @@ void refine_estimates(Slowdowns& slowdowns) {
 
 }  // namespace
 
+std::unique_ptr<Recipe> Slowdowns::resolve(const Problem& problem, const Blueprint& blueprint) const {
+  auto resolved = registered.operation.resolve(problem, blueprint, hardware, {});
+  return resolved.index() == 0 ? std::move(std::get<0>(resolved)) : nullptr;
+}
+
+Slowdowns::Row Slowdowns::blank_row(const Problem& problem) const {
+  Row row{&problem, registered.intent(Intent::throughput, problem, hardware)};
+  compute_features(problem, registered.features, row.features);
+  return row;
+}
+
 Slowdowns find_slowdowns(const SweptOperation& swept, const RegisteredOperation& registered) {
-  const Parsed blueprints = parse_all(swept.blueprints, registered.operation.blueprint_schema());
-  Slowdowns slowdowns{registered.features,
+  Slowdowns slowdowns{registered, swept.hardware,
+                      parse_all(swept.blueprints, registered.operation.blueprint_schema()),
                       feature_names(registered.operation.problem_type(), registered.features)};
+  const Parsed& blueprints = slowdowns.blueprints;
   std::vector<bool> failed(blueprints.size());
   for (const SweptProblem& problem : swept.problems) {
-    slowdowns.rows.push_back(read_row(problem, blueprints, swept.hardware, registered));
+    slowdowns.rows.push_back(read_row(problem, slowdowns));
     for (const SweptResult& result : problem.results) {
       if (result.status != Status::ok && result.status != Status::refused) failed[result.blueprint] = true;
     }
@@ -124,7 +135,9 @@ Slowdowns find_slowdowns(const SweptOperation& swept, const RegisteredOperation&
     if (blueprints[i] && !failed[i]) slowdowns.sound.push_back(i);
   }
   // The order of the text settles ties, so that the order in which results were recorded does not.
-  std::ranges::sort(slowdowns.sound, {}, [&](int i) -> const std::string& { return swept.blueprints[i]; });
+  const auto text_of = [&](int i) -> const std::string& { return swept.blueprints[i]; };
+  std::ranges::sort(slowdowns.sound, {}, text_of);
+  for (Slowdowns::Row& row : slowdowns.rows) std::ranges::sort(row.swept, {}, text_of);
   refine_estimates(slowdowns);
   return slowdowns;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "tilesweep/tuner/fit/swept.hpp"
@@ -20,9 +21,13 @@ struct Slowdowns {
 
   struct Row {
     const Problem* problem;
+    /// What `throughput` resolves to.
+    Blueprint intent;
     FeatureValues features{};
     /// Indexed as SweptOperation::blueprints.
     std::vector<Cell> cells;
+    /// The blueprints that the sweep itself timed, in the order of their text.
+    std::vector<int> swept;
     Cell throughput;
     Cell latency;
 
@@ -35,7 +40,15 @@ struct Slowdowns {
     }
   };
 
-  DerivedFeatures derived;
+  /// Null where it is refused.
+  std::unique_ptr<Recipe> resolve(const Problem& problem, const Blueprint& blueprint) const;
+  /// With no cells yet.
+  Row blank_row(const Problem& problem) const;
+
+  const RegisteredOperation& registered;
+  Hardware hardware;
+  /// Empty where this build does not understand one.
+  std::vector<std::optional<Blueprint>> blueprints;
   std::vector<std::string> feature_names;
   std::vector<Row> rows;
   /// Blueprints that this build understands, and that never failed on any problem.

@@ -2,76 +2,55 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include "tilesweep/tuner/fit/mixtures.hpp"
+#include "tilesweep/tuner/fit/predictor.hpp"
 
 namespace tilesweep {
 namespace {
 
-constexpr int forest_size = 40;
-/// Mixed problems for each swept one, and how many times the swept one itself counts among them.
-constexpr int mixtures = 16;
-constexpr int copies = 3;
+constexpr std::size_t most_contenders = 160;
+constexpr int mixtures = 40;
 /// Splits should tell good from mediocre, not bad from worse.
-constexpr float worst_loss_for_splits = 0.25F;
-/// The part of a leaf's opinion that comes from all rows, so that it shuns what is ruinous elsewhere.
-constexpr float general_share = 0.05F;
+constexpr float worst_loss_for_splits = 0.2F;
+/// A leaf shuns what is ruinous on the swept problems at large, the more so the fewer there are to learn
+/// from.
+constexpr float general_problems = 4;
 /// What a leaf must take off the mean loss to earn its place.
 constexpr double least_gain_of_leaf = 1e-5;
 
-/// Where a blueprint is refused, a problem gets another: here, the best for all problems.
-std::vector<Point> swept_points(const Rows& rows, const std::vector<int>& palette) {
-  const std::vector<int> general =
-      choose_ranking(rows, std::vector<float>(rows.size(), 1.F / rows.size()), palette);
-  std::vector<Point> points;
-  for (const Slowdowns::Row* row : rows) {
-    Point& point = points.emplace_back(Point{row->features, {}});
-    std::ranges::transform(palette, point.losses.begin(), [&](int blueprint) {
-      const Slowdowns::Cell& cell = row->cells[blueprint];
-      return std::min(loss_of(cell.kind == Slowdowns::Kind::refused ? row->first_of(general) : cell),
-                      worst_loss_for_splits);
-    });
+/// The best blueprints, then the best of the rest, and so on: on another problem a runner-up may win.
+std::vector<int> choose_contenders(const Rows& rows, std::vector<int> rest) {
+  std::vector<int> contenders;
+  for (std::vector<int> next;
+       contenders.size() < most_contenders && !(next = choose_palette(rows, rest)).empty();) {
+    contenders.insert(contenders.end(), next.begin(), next.end());
+    std::erase_if(rest, [&](int blueprint) { return std::ranges::count(next, blueprint) > 0; });
   }
-  return points;
-}
-
-/// Problems that users might run. Each keeps one row's pairs, which make sense only together, and takes about
-/// half of its other keys from other rows.
-std::vector<Point> mixed_points(const Rows& rows, const DerivedFeatures& derived, std::mt19937& random) {
-  std::vector<Point> points;
-  for (const Slowdowns::Row* row : rows) {
-    points.insert(points.end(), copies, {row->features, {}});
-    const ProblemType& type = row->problem->type();
-    for (int i = 0; i < mixtures; ++i) {
-      Record mixed = row->problem->record();
-      for (std::size_t key = 0; key < type.schema.size(); ++key) {
-        if (type.schema[key].kind == FieldKind::pair || random() % 2 == 0) continue;
-        mixed.set(key, rows[random() % rows.size()]->problem->record().values()[key]);
-      }
-      try {
-        const Problem problem(type, mixed.words());
-        compute_features(problem, derived, points.emplace_back().features);
-      } catch (const InputError&) {
-        continue;  // These values are invalid together.
-      }
-    }
-  }
-  return points;
+  contenders.resize(std::min(contenders.size(), most_contenders));
+  return contenders;
 }
 
 class Distiller {
  public:
   Distiller(const Slowdowns& slowdowns, const Rows& rows)
-      : rows_(rows), palette_(choose_palette(rows, slowdowns.sound)) {
-    std::mt19937 random(1);
-    const std::size_t features = slowdowns.feature_names.size();
-    const std::vector<Point> swept = swept_points(rows, palette_);
-    for (int i = 0; i < forest_size; ++i)
-      forest_.push_back(grow_partition(
-          swept, {.features = features, .least_in_leaf = 1, .deepest = 20, .random = &random}));
-    points_ = mixed_points(rows, slowdowns.derived, random);
-    for (Point& point : points_) {
-      for_each_neighbour(point, [&](int row, float weight) { add(point.losses, swept[row].losses, weight); });
+      : contenders_(choose_contenders(rows, slowdowns.sound)), problems_(mix_problems(rows, mixtures)) {
+    const Predictor predictor(slowdowns, rows, contenders_);
+    for (const Problem& problem : problems_) predicted_.push_back(predictor.predict(problem));
+    for (const Slowdowns::Row* row : rows) {
+      Slowdowns::Row& own = swept_.emplace_back(*row);
+      own.cells.clear();
+      for (const int blueprint : contenders_) own.cells.push_back(row->cells[blueprint]);
     }
-    grown_ = grow_partition(points_, {.features = features, .least_in_leaf = 4, .deepest = 13});
+    std::vector<int> places(contenders_.size());
+    std::iota(places.begin(), places.end(), 0);
+    Rows all = rows_of(predicted_);
+    std::ranges::copy(rows_of(swept_), std::back_inserter(all));
+    palette_ = choose_palette(all, places);
+    for (const Slowdowns::Row& row : predicted_) points_.push_back(point_of(row));
+    grown_ = grow_partition(points_,
+                            {.features = slowdowns.feature_names.size(), .least_in_leaf = 4, .deepest = 16});
     prune(0);
     copy(0);
   }
@@ -79,12 +58,15 @@ class Distiller {
   Tree tree;
 
  private:
-  /// The rows that share a leaf of the forest with the point. Their weights add up to 1.
-  void for_each_neighbour(const Point& point, const auto& visit) const {
-    for (const Partition& partition : forest_) {
-      const std::vector<int>& members = partition.nodes[partition.leaf_of(point.features)].members;
-      for (const int row : members) visit(row, 1.F / (forest_size * members.size()));
-    }
+  Point point_of(const Slowdowns::Row& row) const {
+    Point point{row.features, {}};
+    const auto loss = [](const Slowdowns::Cell& cell) {
+      return cell.kind == Slowdowns::Kind::refused ? worst_loss_for_splits
+                                                   : std::min(loss_of(cell), worst_loss_for_splits);
+    };
+    for (std::size_t i = 0; i < palette_.size(); ++i) point.losses.at(i) = loss(row.cells[palette_[i]]);
+    point.losses.at(palette_.size()) = loss(row.throughput);
+    return point;
   }
 
   /// Makes a leaf of each branch that does not pay, and returns the subtree's cost.
@@ -93,7 +75,7 @@ class Distiller {
     Losses total{};
     for (const int member : node.members) add(total, points_[member].losses);
     const double as_leaf =
-        *std::min_element(total.begin(), total.begin() + palette_.size()) / points_.size() +
+        *std::min_element(total.begin(), total.begin() + palette_.size() + 1) / points_.size() +
         least_gain_of_leaf;
     const double as_branch = node.feature < 0 ? HUGE_VAL : prune(at + 1) + prune(node.above);
     if (as_leaf <= as_branch) node.feature = -1;
@@ -101,13 +83,15 @@ class Distiller {
   }
 
   std::vector<int> ranking_for(const std::vector<int>& members) const {
-    std::vector<float> weights(rows_.size(), general_share / rows_.size());
-    for (const int member : members) {
-      for_each_neighbour(points_[member], [&](int row, float weight) {
-        weights[row] += (1 - general_share) * weight / members.size();
-      });
-    }
-    return choose_ranking(rows_, weights, palette_);
+    const float general_share = general_problems / (general_problems + swept_.size());
+    Rows rows;
+    for (const int member : members) rows.push_back(&predicted_[member]);
+    std::vector<float> weights(rows.size(), (1 - general_share) / rows.size());
+    for (const Slowdowns::Row& row : swept_) rows.push_back(&row);
+    weights.resize(rows.size(), general_share / swept_.size());
+    std::vector<int> ranking = choose_ranking(rows, weights, palette_);
+    for (int& place : ranking) place = contenders_[place];
+    return ranking;
   }
 
   /// Appends a subtree to `tree`, and joins leaves that agree.
@@ -128,9 +112,12 @@ class Distiller {
     rankings.resize(at + 1);
   }
 
-  const Rows& rows_;
+  std::vector<int> contenders_;
+  /// Places among the contenders, by which the cells of `predicted_` and `swept_` go too.
   std::vector<int> palette_;
-  std::vector<Partition> forest_;
+  std::vector<Problem> problems_;
+  std::vector<Slowdowns::Row> predicted_;
+  std::vector<Slowdowns::Row> swept_;
   std::vector<Point> points_;
   Partition grown_;
 };

@@ -18,8 +18,8 @@ struct Tree {
 
 /// Minimises slowdown on problems like `rows`, which are some of `slowdowns`, with few blueprints.
 ///
-/// A forest generalises better than one tree but is too slow to consult. So a forest is fitted to the rows,
-/// and the tree to the forest's answers on many more problems, which are mixed from the rows' keys.
+/// A Predictor generalises better than one tree but is too slow to consult. So one is fitted to the rows, and
+/// the tree to its answers on many more problems, which are mixed from the rows' keys.
 Tree fit_tree(const Slowdowns& slowdowns, const Rows& rows);
 
 }  // namespace tilesweep

@@ -26,6 +26,7 @@ constexpr auto list_resize = [](const ResizeProblem& p, auto&& feature) {
   feature("in_bytes", in_bytes);
   feature("out_elements", real(p.n * p.c) * real(p.out.h * p.out.w));
   feature("in_elements", real(p.n * p.c) * real(p.in.h * p.in.w));
+  feature("growth", out_bytes / in_bytes);
   feature("ratio_h", ratio_h);
   feature("ratio_w", ratio_w);
   // The fewest written pixels that lie alike over their sources, where that is a power of two.
@@ -54,6 +55,9 @@ constexpr auto list_conv_transpose2d = [](const ConvTranspose2dProblem& p, auto&
   feature("weights", weights);
   feature("group_c", group_c);
   feature("group_out_c", group_out_c);
+  feature("row_columns", group_out_c * real(p.stride.w));
+  feature("all_columns", group_out_c * strides);
+  feature("group_pairs", group_c * group_out_c);
   feature("taps", p.taps());
   feature("taps_per_output", real(p.taps()) / strides);
   feature("sum_length", group_c * real(p.taps()) / strides);

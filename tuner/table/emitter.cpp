@@ -83,10 +83,8 @@ void add_tree(const SweptOperation& swept, const TableSection* current, EmittedS
   const Slowdowns slowdowns = find_slowdowns(swept, find_operation(swept.operation));
   emitted.validation = cross_validate(slowdowns);
   if (emitted.validation->tree.mean > emitted.validation->throughput.mean + noise_allowance) return;
-  Rows rows;
-  for (const Slowdowns::Row& row : slowdowns.rows) rows.push_back(&row);
   TableSection& section = emitted.section;
-  store_tree(fit_tree(slowdowns, rows), swept, slowdowns, section);
+  store_tree(fit_tree(slowdowns, rows_of(slowdowns.rows)), swept, slowdowns, section);
   emitted.kept_tree = current != nullptr && mean_slowdown(*current, swept, slowdowns) <=
                                                 mean_slowdown(section, swept, slowdowns) + noise_allowance;
   if (emitted.kept_tree) {

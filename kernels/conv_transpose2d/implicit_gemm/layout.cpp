@@ -16,9 +16,10 @@ bool choose_blocks(const Axis& w, GemmConfig& config) {
     if (std::int64_t{blocks} * config.shifts > max_pairs) break;
     std::uint64_t live = 0;
     for (int shift = 0; shift < config.shifts; ++shift) {
-      for (int column = 0; column < columns; ++column) {
-        if (w.tap_at(column / config.channels % config.phases_w, config.first_shift + shift) < 0) continue;
-        live |= std::uint64_t{1} << (shift * blocks + column / block);
+      for (int phase = 0; phase < config.phases_h * config.phases_w; ++phase) {
+        if (w.tap_at(phase % config.phases_w, config.first_shift + shift) < 0) continue;
+        for (int own = phase * config.channels / block; own * block < (phase + 1) * config.channels; ++own)
+          live |= std::uint64_t{1} << (shift * blocks + own);
       }
     }
     const int cost =

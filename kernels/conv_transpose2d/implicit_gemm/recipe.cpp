@@ -19,16 +19,6 @@ constexpr std::int64_t max_index = 1 << 30;
 constexpr std::int64_t longest_plain_sum = 2048;
 constexpr std::int64_t longest_split_sum = 128;
 
-/// An axis with one input has no use for its stride. One as long as the output makes it a single cell, where
-/// each tap is a phase; otherwise nearly all products would be with zeros.
-Conv with_single_cells(Conv p) {
-  const Extent out = p.out();
-  for (const auto axis : {&Extent::h, &Extent::w}) {
-    if (p.in.*axis == 1 && out.*axis <= 16) p.stride.*axis = out.*axis;
-  }
-  return p;
-}
-
 ConvPhases phases_of(const Conv& p, ConvPhases given) {
   if (given != ConvPhases::automatic) return given;
   return is_thin(p) ? ConvPhases::all : ConvPhases::columns;
