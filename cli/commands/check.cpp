@@ -1,5 +1,7 @@
 #include "tilesweep/tuner/check/check.hpp"
 
+#include <algorithm>
+
 #include "../problem_options.hpp"
 #include "tilesweep/cost_model/names.hpp"
 #include "tilesweep/tuner/check/samples.hpp"

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "tilesweep/cost_model/embedded_file.hpp"
 #include "tilesweep/cost_model/error.hpp"
 #include "tilesweep/db/report/data.hpp"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tilesweep/kernels/resize/cpu_rows.hpp"
 #include "tilesweep/kernels/resize/job.hpp"
 

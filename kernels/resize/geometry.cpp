@@ -1,5 +1,6 @@
 #include "tilesweep/kernels/resize/geometry.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 

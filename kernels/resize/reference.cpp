@@ -1,5 +1,6 @@
 #include "tilesweep/kernels/resize/reference.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -1,5 +1,6 @@
 #include "tilesweep/kernels/resize/unit_shape.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 

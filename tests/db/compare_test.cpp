@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tilesweep/db/compare/compare.hpp"
 
 #include <nlohmann/json.hpp>

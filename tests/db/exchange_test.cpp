@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "db/fixture.hpp"
 #include "tilesweep/db/exchange/import.hpp"
 

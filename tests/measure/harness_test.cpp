@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "measure/saboteur.hpp"
 #include "support/emulator.hpp"
 #include "tilesweep/kernels/backends/compiler.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tilesweep/tuner/measure/tuner.hpp"
 
 #include <gmock/gmock.h>

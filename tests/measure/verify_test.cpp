@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tilesweep/tuner/measure/verify.hpp"
 
 #include <gmock/gmock.h>
