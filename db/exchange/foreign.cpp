@@ -19,9 +19,10 @@ using Json = nlohmann::json;
 using Names = std::vector<std::string>;
 
 /// Null where there is none.
-const Json& member(const Json& object, const std::string& key) {
+const Json& member(const Json& object, std::string_view key) {
   static const Json none;
-  return object.contains(key) ? object.at(key) : none;
+  const auto found = object.find(std::string(key));
+  return found != object.end() ? *found : none;
 }
 
 [[noreturn]] void reject(std::string_view key, const Json& value, std::string_view allowed) {
