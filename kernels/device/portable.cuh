@@ -29,6 +29,6 @@ template <class T>
 TS_DEVICE T* pinned_global(T* address) {
   return address;
 }
-TS_DEVICE const u8* pinned_shared(const u8* address) { return address; }
+TS_DEVICE u8* pinned_shared(u8* address) { return address; }
 
 }  // namespace tilesweep::device

@@ -70,8 +70,8 @@ TS_DEVICE T* pinned_global(T* address) {
   return static_cast<T*>(__cvta_global_to_generic(bits));
 }
 
-TS_DEVICE const u8* pinned_shared(const u8* address) {
-  return static_cast<const u8*>(
+TS_DEVICE u8* pinned_shared(u8* address) {
+  return static_cast<u8*>(
       __cvta_shared_to_generic(static_cast<u32>(pinned(__cvta_generic_to_shared(address)))));
 }
 #endif

@@ -6,12 +6,12 @@ namespace tilesweep {
 
 enum class Residence { in_place, smem };
 /// How a unit goes down its rows. `automatic` takes the first of the others that suits the ratio.
-enum class Schedule { automatic, walk, direct, loop };
+enum class Schedule { automatic, walk, direct, loop, flat };
 /// Who loads a pixel's taps: the pixel, the neighbouring pixels of a unit together, or the whole cube.
 enum class Window { own, shared, cube };
 
 inline constexpr std::array<std::string_view, 2> residence_names{"in_place", "smem"};
-inline constexpr std::array<std::string_view, 4> schedule_names{"auto", "walk", "direct", "loop"};
+inline constexpr std::array<std::string_view, 5> schedule_names{"auto", "walk", "direct", "loop", "flat"};
 inline constexpr std::array<std::string_view, 3> window_names{"own", "shared", "cube"};
 constexpr std::span<const std::string_view> choice_names(Residence) { return residence_names; }
 constexpr std::span<const std::string_view> choice_names(Schedule) { return schedule_names; }
@@ -31,6 +31,7 @@ struct ResizeBlueprint {
   CountOrAuto ahead;
   std::int64_t prefetch = 0;
   std::int64_t burst_mib = 0;
+  bool bulk = false;
 
   bool operator==(const ResizeBlueprint&) const = default;
 
@@ -48,6 +49,7 @@ struct ResizeBlueprint {
     key("ahead", self.ahead, {.most = 8});
     key("prefetch", self.prefetch, {.least = 0, .most = 64});
     key("burst_mib", self.burst_mib, {.least = 0, .most = 256});
+    key("bulk", self.bulk);
   }
 };
 

@@ -48,7 +48,7 @@ void spread_units(const Job& job, const ResizeBlueprint& blueprint, const Config
   const bool flat = config.run_blocks > 1;
   const std::int64_t pixel_blocks = flat || config.planar ? 1 : ceil_div(job.channels, config.lanes);
   const std::int64_t wanted =
-      config.copies || config.staged ? units : slice_bytes / (config.lanes * job.element_size);
+      config.copies || config.staged || config.bulk ? units : slice_bytes / (config.lanes * job.element_size);
   const std::int64_t slice_blocks = even_part(pixel_blocks, std::clamp<std::int64_t>(wanted, 1, units));
   const std::int64_t row_runs =
       flat ? job.written_row() / config.run_blocks : ceil_div(job.columns.written_extent(), config.pixels);
@@ -142,6 +142,29 @@ void size_column_table(const Job& job, const Config& config, Params& p) {
   p.column_entries = static_cast<int>(groups - (end - first - 1));
 }
 
+/// Sets out `rows` by `width` elements of a tensor's image in shared memory, and returns their bytes.
+std::int64_t mirror(const Job& job, std::int64_t rows, std::int64_t width, std::int64_t tensor_row,
+                    std::int64_t tensor_image_bytes, kernel::Stage& stage) {
+  const bool whole = width >= tensor_row;
+  const std::int64_t tensor_row_bytes = tensor_row * job.element_size;
+  const std::int64_t piece_bytes = whole ? rows * tensor_row_bytes : width * job.element_size;
+  // Chunks overhang a piece by up to 15 bytes on each side, and two units must not write the same byte.
+  const auto stride = [](std::int64_t bytes, std::int64_t like) {
+    return round_up(bytes + 30, 16) + like % 16;
+  };
+  const std::int64_t row_bytes = whole ? tensor_row_bytes : stride(piece_bytes, tensor_row_bytes);
+  const std::int64_t image_bytes = stride(rows * row_bytes, tensor_image_bytes);
+  if (image_bytes < std::int64_t{1} << 30) {
+    stage = {Divisor::of(ceil_div(piece_bytes + 15, 16)),
+             Divisor::of(whole ? 1 : rows),
+             whole,
+             static_cast<int>(std::min(width, tensor_row)),
+             static_cast<device::u32>(row_bytes),
+             static_cast<device::u32>(image_bytes)};
+  }
+  return image_bytes;
+}
+
 /// Sets out the window in shared memory, and returns its bytes.
 std::int64_t size_stage(const Job& job, const Config& config, Params& p) {
   const std::int64_t tile_runs = std::int64_t{p.span.value} * config.runs;
@@ -154,26 +177,29 @@ std::int64_t size_stage(const Job& job, const Config& config, Params& p) {
   const std::int64_t window =
       ceil_div((pixels - config.pixels) * first.step, first.denominator) + block_window;
   const std::int64_t width = window * job.channels + 32;
-  const bool whole = width >= job.source_row();
   const std::int64_t rows = std::min(job.rows.window(p.rows), job.rows.source_extent());
-  const std::int64_t source_row_bytes = job.source_row() * job.element_size;
-  const std::int64_t piece_bytes = whole ? rows * source_row_bytes : width * job.element_size;
-  // Chunks overhang a piece by up to 15 bytes on each side, and two units must not write the same byte.
-  const auto stride = [](std::int64_t bytes, std::int64_t like) {
-    return round_up(bytes + 30, 16) + like % 16;
-  };
-  const std::int64_t row_bytes = whole ? source_row_bytes : stride(piece_bytes, source_row_bytes);
-  const std::int64_t image_bytes = stride(rows * row_bytes, p.source_image_bytes);
   const std::int64_t images = std::min<std::int64_t>(p.depth * (config.planar ? config.lanes : 1), p.images);
-  if (image_bytes < std::int64_t{1} << 30) {
-    p.stage = {Divisor::of(ceil_div(piece_bytes + 15, 16)),
-               Divisor::of(whole ? 1 : rows),
-               whole,
-               static_cast<int>(whole ? 0 : width),
-               static_cast<device::u32>(row_bytes),
-               static_cast<device::u32>(image_bytes)};
-  }
-  return images * image_bytes;
+  return images * mirror(job, rows, width, job.source_row(), p.source_image_bytes, p.stage);
+}
+
+std::int64_t size_outbox(const Job& job, const Config& config, Params& p) {
+  const std::int64_t run = config.run_blocks > 1 ? config.run_blocks : config.pixels * job.channels;
+  const std::int64_t width = run * p.span.value * config.runs;
+  return p.depth * mirror(job, p.rows, width, job.written_row(), p.written_image_bytes, p.outbox);
+}
+
+OrRefusal<Geometry> lay_out_flat(const ResizeBlueprint& blueprint, const Hardware& hardware,
+                                 const Config& config, Params p) {
+  p.flat = {Divisor::of(p.written_row), Divisor::of(p.written_rows),
+            p.images * p.written_rows * p.written_row};
+  p.rows = 1;
+  p.prefetch = std::min(p.prefetch, 1);
+  const std::int64_t units = blueprint.planes * hardware.plane_size;
+  const std::int64_t cubes = ceil_div(p.flat.elements, units * unit_values(config));
+  const OrRefusal<LaunchShape> shape = fit_launch(hardware, cubes, units, 0);
+  if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
+  p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
+  return Geometry{config, p, std::get<LaunchShape>(shape)};
 }
 
 }  // namespace
@@ -202,6 +228,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
            .row_tap = line_of(job.forward_rows().first(), config.fine),
            .column_taps = static_cast<int>(std::min(job.columns.window(1), job.columns.source_extent())),
            .row_taps = static_cast<int>(job.rows.window(1))};
+  if (config.schedule == kernel::flat) return lay_out_flat(blueprint, hardware, config, p);
   p.row_blocks = Divisor::of(ceil_div(p.written_rows, p.rows));
   const bool pooled = config.pool_lanes > 0;
   std::int64_t units = blueprint.planes * hardware.plane_size;
@@ -215,6 +242,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   }
   const std::int64_t cubes = std::int64_t{p.slices.value} * p.tiles.value * p.row_blocks.value *
                              ceil_div(p.images, std::int64_t{p.depth} * (config.planar ? config.lanes : 1));
+  if (config.bulk && p.slices.value > 1) return Refusal{"bulk=true needs a cube that takes whole pixels"};
   size_column_table(job, config, p);
 
   const std::int64_t entries = !walks(config)   ? 0
@@ -227,8 +255,13 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
                                                         : 0;
   p.exchange_start = static_cast<device::u32>(table_bytes);
   p.stage.start = static_cast<device::u32>(table_bytes + exchange_bytes);
-  const OrRefusal<LaunchShape> shape =
-      fit_launch(hardware, cubes, units, table_bytes + exchange_bytes + stage_bytes);
+  std::int64_t shared_bytes = table_bytes + exchange_bytes + stage_bytes;
+  if (config.bulk) {
+    const std::int64_t outbox_bytes = size_outbox(job, config, p);
+    p.outbox.start = static_cast<device::u32>(round_up(shared_bytes, 16));
+    shared_bytes = round_up(shared_bytes, 16) + outbox_bytes;
+  }
+  const OrRefusal<LaunchShape> shape = fit_launch(hardware, cubes, units, shared_bytes);
   if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
   p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
   return Geometry{config, p, std::get<LaunchShape>(shape)};

@@ -56,7 +56,7 @@ class GpuLauncher final : public Launcher {
       : kernel_(device.load(spec)), params_(geometry.params), shape_(geometry.shape) {
     const Config& config = geometry.config;
     if (!config.copies) columns_ = device.copy_of(column_table(job.columns, config, params_));
-    if (!config.copies || config.schedule != kernel::direct) {
+    if (!config.copies || walks(config)) {
       rows_ =
           device.copy_of(row_table(config.schedule == kernel::walk_backward ? job.forward_rows() : job.rows));
     }

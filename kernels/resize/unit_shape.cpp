@@ -21,6 +21,8 @@ constexpr std::int64_t max_whole_pixel_lanes = 8;
 constexpr std::int64_t max_weights = 160;
 /// An index times a denominator, which is at most twice an extent, then stays below 2^32.
 constexpr std::int64_t max_coarse_extent = 46000;
+/// Leaves room in 31 bits for the cubes past the end.
+constexpr std::int64_t max_flat_elements = std::int64_t{1} << 30;
 /// Registers for loads in flight, where `ahead` is auto.
 constexpr int words_in_flight = 32;
 
@@ -153,6 +155,46 @@ int choose_ahead(const ResizeBlueprint& blueprint, const Config& config) {
   return (deep - 1) * unit_row_words(config) <= words_in_flight ? deep : 2;
 }
 
+bool needs_fine_lines(const ResizeProblem& p) {
+  return std::max({p.in.h, p.in.w, p.out.h, p.out.w}) > max_coarse_extent;
+}
+
+OrRefusal<Config> shape_flat(const Job& job, const ResizeBlueprint& blueprint, std::int64_t vector,
+                             Alignment alignment) {
+  if (!job.copies()) return Refusal{"schedule=flat is for the nearest modes, forward"};
+  if (blueprint.residence == Residence::smem) return Refusal{"schedule=flat needs residence=in_place"};
+  const std::int64_t written = job.problem.images() * job.rows.written_extent() * job.written_row();
+  const std::int64_t read = job.problem.images() * job.rows.source_extent() * job.source_row();
+  if (std::max(read, written) > max_flat_elements)
+    return over_limit(std::max(read, written), "elements of a tensor in the flat schedule",
+                      max_flat_elements);
+  // A run then lies in at most two rows.
+  const auto run = static_cast<int>(std::bit_floor<std::uint64_t>(std::min(vector, job.written_row())));
+  if (blueprint.cols * run > max_values)
+    return over_limit(blueprint.cols * run, "values in a unit", max_values);
+  const auto lanes = static_cast<int>(std::gcd(run, job.channels));
+  const bool aligned = alignment == Alignment::vector;
+  return Config{.dtype = static_cast<int>(job.problem.dtype),
+                .schedule = kernel::flat,
+                .copies = 1,
+                .channels = static_cast<int>(job.channels),
+                .runs = static_cast<int>(blueprint.cols),
+                .run_blocks = run / lanes,
+                .pixels = 1,
+                .lanes = lanes,
+                .overhang = written % run != 0,
+                .window = 1,
+                .phase = {0, 0, 1, 1},
+                .pixel_weights = 1,
+                .load_width = aligned ? lanes : 1,
+                .loads = aligned ? 1 : lanes,
+                .store_width = aligned ? run : 1,
+                .row_taps = 1,
+                .fine = needs_fine_lines(job.problem),
+                .ahead = 1,
+                .bursts = blueprint.burst_mib > 0};
+}
+
 }  // namespace
 
 std::int64_t pool_slice(const Job& job, const ResizeBlueprint& blueprint) {
@@ -192,6 +234,7 @@ int unit_registers(const Config& config) {
 OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, Alignment alignment) {
   const auto vector = static_cast<std::int64_t>(
       std::bit_floor<std::uint64_t>(std::max<std::int64_t>(blueprint.vector_bytes / job.element_size, 1)));
+  if (blueprint.schedule == Schedule::flat) return shape_flat(job, blueprint, vector, alignment);
   bool shared = blueprint.window == Window::shared;
   Division unit = divide(job, blueprint, vector, shared);
   const int schedule = choose_schedule(job, blueprint, unit);
@@ -229,8 +272,8 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
                 .phase = {0, 0, 1, 1},
                 .pixel_weights = 1,
                 .row_taps = 1,
-                .fine = std::max({job.problem.in.h, job.problem.in.w, job.problem.out.h, job.problem.out.w}) >
-                        max_coarse_extent};
+                .fine = needs_fine_lines(job.problem),
+                .bursts = blueprint.burst_mib > 0};
   if (schedule != kernel::loop) {
     const std::int64_t row_taps = job.rows.window(1);
     if (row_taps > max_f32_row_taps) return over_limit(row_taps, "rows in one sum", max_f32_row_taps);
@@ -247,7 +290,8 @@ OrRefusal<Config> shape_unit(const Job& job, const ResizeBlueprint& blueprint, A
   shape_accesses(job, vector, config);
   const bool one_long_run =
       !pooled && unit.runs == 1 && unit.run_blocks == 1 && !unit.planar && unit.lanes == job.channels;
-  config.exchange = blueprint.exchange && one_long_run && unit.values() > config.store_width;
+  config.bulk = blueprint.bulk && !pooled && !unit.planar;
+  config.exchange = blueprint.exchange && !config.bulk && one_long_run && unit.values() > config.store_width;
   config.skips_rows = schedule == kernel::walk_backward && job.problem.in.h > job.problem.out.h;
   config.reads_on = walks(config) && !config.staged && blueprint.prefetch > 0 && job.shrinks();
   config.ahead = choose_ahead(blueprint, config);

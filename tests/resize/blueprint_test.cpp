@@ -124,6 +124,24 @@ TEST(resize_blueprint, a_pool_that_cannot_hold_one_window_is_refused) {
   EXPECT_EQ(refusal(problem, blueprint_of("window=cube planes=8"), testing::nvidia_limits()), "");
 }
 
+TEST(resize_blueprint, flat_stores_whole_vectors_across_odd_rows) {
+  const char* problem = "resize c=3 in=20 out=31 mode=nearest dtype=f16";
+  EXPECT_EQ(geometry_of(problem, "schedule=direct").config.store_width, 1);
+  EXPECT_EQ(geometry_of(problem, "schedule=flat").config.store_width, 8);
+}
+
+TEST(resize_blueprint, flat_and_bulk_say_what_they_cannot_do) {
+  const auto why = [](const char* problem, const char* blueprint) {
+    return refusal(parse_problem(problem), blueprint_of(blueprint), testing::nvidia_limits());
+  };
+  EXPECT_THAT(why("resize c=3 in=20 out=31 mode=bilinear", "schedule=flat"), HasSubstr("nearest modes"));
+  EXPECT_THAT(why("resize_backward c=3 in=20 out=31 mode=nearest", "schedule=flat"), HasSubstr("forward"));
+  EXPECT_THAT(why("resize c=2 in=20 out=32768 mode=nearest", "schedule=flat"),
+              HasSubstr("needs 2147483648 elements"));
+  EXPECT_THAT(why("resize c=1023 in=20 out=32 mode=bilinear layout=nhwc", "bulk=true channel_block=1"),
+              HasSubstr("whole pixels"));
+}
+
 TEST(resize_intents, follow_the_documented_rule) {
   const auto five_keys = [](Intent intent, const char* text, const Hardware& hardware) {
     Words words = resolve_intent(intent, parse_problem(text), hardware).words();

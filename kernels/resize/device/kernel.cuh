@@ -1,6 +1,7 @@
 // The resize kernel, forward and backward.
 #pragma once
 
+#include "tilesweep/kernels/resize/device/flat.cuh"
 #include "tilesweep/kernels/resize/device/walk.cuh"
 
 namespace tilesweep::device::resize {
@@ -109,10 +110,7 @@ TS_DEVICE void run_loop(const Params& p, const Unit& unit) {
   }
 }
 
-TS_DEVICE void run(const Params& p) {
-  const Place place = find_place(p);
-  if (place.first_image >= p.images) return;
-  prefetch_burst(p);
+TS_DEVICE void run_rows(const Params& p, const Place& place) {
   Block blocks[TS_BLOCKS];
   float weights[TS_BLOCKS * TS_BLOCK_WEIGHTS];
   TS_UNROLL
@@ -134,6 +132,15 @@ TS_DEVICE void run(const Params& p) {
   if (can_leave(place)) return;
   if (config.schedule == direct) return run_direct(p, unit);
   run_loop(p, unit);
+}
+
+TS_DEVICE void run(const Params& p) {
+  if (config.schedule == flat) return run_flat(p);
+  const Place place = find_place(p);
+  if (place.first_image >= p.images) return;
+  prefetch_burst(p);
+  run_rows(p, place);
+  if (config.bulk) send_outbox(p, place);
 }
 
 TS_KERNEL(tilesweep_resize, Params, run)

@@ -28,6 +28,7 @@ constexpr int walk_forward = 0;
 constexpr int walk_backward = 1;
 constexpr int direct = 2;
 constexpr int loop = 3;
+constexpr int flat = 4;
 
 struct Config {
   int dtype;
@@ -40,7 +41,7 @@ struct Config {
   int pixels;      ///< Of a block.
   int lanes;       ///< Of a block.
   int planar;      ///< Lanes are images.
-  int overhang;    ///< The last block has too few lanes.
+  int overhang;    ///< The last block has too few lanes, or the last flat run too few blocks.
   int window;      ///< Source pixels of a block; 1 in the loop schedule, which takes them in turn.
   int masked;      ///< A window may leave the row, and is zero there. Otherwise it is shifted inside.
   int periodic;    ///< Every block lies alike over its window, as `phase` says.
@@ -61,6 +62,8 @@ struct Config {
   int fine;         ///< Lines need all their bits.
   int ahead;        ///< Rows whose loads are in flight together.
   int pool_lanes;   ///< Channels that a unit takes from the pool at once; 0 where there is no pool.
+  int bursts;
+  int bulk;  ///< Rows leave through the outbox.
 };
 
 /// Words in an entry of the row table: the weights, then how many rows further down the next entry starts.
@@ -69,8 +72,8 @@ TS_DEVICE constexpr int row_entry_words(int taps) { return (taps + 4) / 4 * 4; }
 /// The column table is [vector][entry][weight], so that neighbouring units load neighbouring vectors.
 TS_DEVICE constexpr int weight_vector_words(int weights) { return weights < 3 ? weights : 4; }
 
-/// The copy of a cube's window in shared memory. Its strides equal those of the input modulo 16, so that
-/// aligned chunks can be copied whatever the alignment of a row.
+/// A cube's part of the input or the output in shared memory. Its strides equal the tensor's modulo 16, so
+/// that aligned chunks can be copied whatever the alignment of a row.
 struct Stage {
   Divisor chunks;  ///< 16-byte chunks of a piece.
   Divisor pieces;  ///< Of an image: its rows, or 1 where they are whole and so adjoin.
@@ -105,6 +108,12 @@ struct Burst {
   i64 phase_bytes;
 };
 constexpr int burst_step = 64;
+
+struct Flat {
+  Divisor row;  ///< Elements of a written row.
+  Divisor rows;
+  int elements;
+};
 
 struct Params {
   const u8* input;
@@ -151,11 +160,13 @@ struct Params {
   int column_taps;
   int row_taps;
 
-  /// Shared memory holds the row table, then the exchange or the pool, then the stage.
+  /// Shared memory holds the row table, then the exchange or the pool, then the stage, then the outbox.
   u32 exchange_start;
   Stage stage;
   Pool pool;
   Burst burst;
+  Stage outbox;
+  Flat flat;
 };
 
 }  // namespace tilesweep::device::resize

@@ -13,6 +13,9 @@ TS_CONFIG(Config);
 
 TS_DEVICE int element_size() { return size_of(config.dtype); }
 TS_DEVICE int at(const Line& line, int index) { return line.at(index, config.fine); }
+TS_DEVICE int misalignment(const u8* address) {
+  return static_cast<int>(reinterpret_cast<u64>(address) % 16);
+}
 TS_DEVICE bool pooled() { return config.pool_lanes > 0; }
 TS_DEVICE int images_in_block() { return config.planar ? config.lanes : 1; }
 

@@ -23,6 +23,7 @@ TS_DEVICE int window_start(const Params& p, int pixel) {
 
 /// Memory pays for each turn between reading and writing, so reads among many writes are cheaper together.
 TS_DEVICE void prefetch_burst(const Params& p) {
+  if (!config.bursts) return;
   int phase = cube_index();
   const int asker = p.burst.phase_cubes.peel(phase);
   if (asker >= p.burst.askers) return;
@@ -61,10 +62,7 @@ TS_DEVICE Source open_source(const Params& p, const Place& place) {
       stage.whole_rows ? rows * row_bytes : least(stage.width, p.source_row - left) * element_size();
   const int images = least(p.depth * images_in_block(), p.images - place.first_image);
   const i64 corner = place.first_image * p.source_image_bytes + first_row + i64{left} * element_size();
-  const auto misalignment = [&](i64 at) {
-    return static_cast<int>((reinterpret_cast<u64>(p.input) + at) % 16);
-  };
-  const int copy = stage.start + misalignment(corner);
+  const int copy = stage.start + misalignment(p.input + corner);
 
   TS_KEEP_LOOP
   for (int item = unit_index(); item < images * stage.pieces.value * stage.chunks.value;
@@ -73,7 +71,7 @@ TS_DEVICE Source open_source(const Params& p, const Place& place) {
     const int chunk = stage.chunks.peel(image);
     const int piece = stage.pieces.peel(image);
     const i64 at = corner + image * p.source_image_bytes + i64{piece} * row_bytes;
-    const int offset = chunk * 16 - misalignment(at);
+    const int offset = chunk * 16 - misalignment(p.input + at);
     if (piece < rows && offset < piece_bytes) {
       stage_chunk(p, shared_memory() + (copy + image * stage.image_bytes + piece * stage.row_bytes + offset),
                   at + offset);

@@ -1,6 +1,7 @@
 // Stores.
 #pragma once
 
+#include "tilesweep/kernels/resize/device/outbox.cuh"
 #include "tilesweep/kernels/resize/device/pool.cuh"
 
 namespace tilesweep::device::resize {
@@ -19,6 +20,11 @@ struct Target {
     const int start = config.exchange
                           ? run_start(place.plane_run) + unit_index() % plane_size() * config.store_width
                           : run_start(place.run);
+    if (config.bulk) {
+      const int along = (start + place.channel - run_start(place.first_run)) * element_size();
+      return {pinned_shared(shared_memory() + (in_outbox(p, place, place.image - place.first_image) + along)),
+              p.outbox.row_bytes, pinned(p.written_row - start)};
+    }
     return {pinned_global(row + place.image * p.written_image_bytes +
                           i64{start + place.channel} * element_size()),
             row_bytes, pinned(p.written_row - start)};

@@ -38,7 +38,7 @@ Problem either_way(const ResizeProblem& typed) {
   return between(0, 1) == 0 ? Problem(typed) : Problem(ResizeBackwardProblem{typed});
 }
 
-Blueprint draw_blueprint(bool cpu) {
+Blueprint draw_blueprint(bool cpu, bool copies) {
   ResizeBlueprint blueprint{.planes = between(1, cpu ? 2 : 3),
                             .rows = one_of({1, 2, 3, 8, 32}),
                             .cols = one_of({1, 1, 2, 3, 4}),
@@ -47,17 +47,21 @@ Blueprint draw_blueprint(bool cpu) {
   blueprint.residence = static_cast<Residence>(between(0, 1));
   blueprint.schedule = static_cast<Schedule>(one_of({0, 1, 1, 1, 2, 2, 3}));
   blueprint.window = static_cast<Window>(between(0, 2));
-  if (blueprint.window == Window::cube) blueprint.residence = Residence::in_place;
+  if (copies && between(0, 2) == 0) blueprint.schedule = Schedule::flat;
+  if (blueprint.window == Window::cube || blueprint.schedule == Schedule::flat)
+    blueprint.residence = Residence::in_place;
   blueprint.vector_bytes = one_of({2, 4, 8, 16, 16});
   blueprint.exchange = between(0, 1) == 0;
   blueprint.ahead = {one_of({0, 0, 1, 3})};
   blueprint.prefetch = one_of({0, 3});
   blueprint.burst_mib = one_of({0, 1});
+  blueprint.bulk = between(0, 2) == 0;
   return Record::of(blueprint);
 }
 
 Values launch_any(Device& device, const Problem& problem, const std::vector<Values>& inputs) {
-  const Blueprint blueprint = draw_blueprint(device.hardware().is_cpu());
+  const Blueprint blueprint =
+      draw_blueprint(device.hardware().is_cpu(), operation_of(problem).is_exact(problem));
   RC_LOG() << problem.text() << " with " << blueprint.text() << "\n";
   const auto alignment = between(0, 3) == 0 ? Alignment::element : Alignment::vector;
   const OrRefusal<Values> result = launch(device, problem, blueprint, inputs, {alignment});
