@@ -68,6 +68,8 @@ class Device {
 
   /// Fills the caches that load() reads, without touching the device. Throws CompileError.
   virtual void compile(const KernelSpec& /*spec*/) {}
+  /// Whether load() has nothing left to do.
+  virtual bool is_ready(const KernelSpec& /*spec*/) { return true; }
   /// The kernel can use all of the hardware's shared memory. Throws CompileError.
   virtual std::shared_ptr<const Kernel> load(const KernelSpec& spec) = 0;
   virtual OrRefusal<std::shared_ptr<const Gemm>> load_gemm(const GemmShape& /*shape*/) {

@@ -38,8 +38,8 @@ class MapKernel {
 
 /// Loads a MapKernel and launches it on the device's own stream.
 template <auto element, class Params>
-void launch_map(Device& device, std::string_view source, std::string_view entry, const Params& params) {
-  MapKernel<element, Params>(device, source, entry).launch(params, device.stream());
+void launch_map(Device& device, const KernelSpec& spec, const Params& params) {
+  MapKernel<element, Params>(device, spec.source, spec.entry).launch(params, device.stream());
 }
 
 }  // namespace tilesweep

@@ -70,6 +70,8 @@ class Operation {
   /// Computes the float64 result on the device's own stream, in the order of the output's memory.
   virtual void reference(Device& device, const Problem& problem, const void* const* inputs,
                          double* output) const = 0;
+  /// What reference() compiles, so that it can be done ahead.
+  virtual std::vector<KernelSpec> reference_kernels() const { return {}; }
   /// Whether the output must equal the reference, with no tolerance.
   virtual bool is_exact(const Problem& /*problem*/) const { return false; }
 };

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <future>
 
 #include "tilesweep/tilesweep.hpp"
 #include "tilesweep/tuner/autotune/autotune.hpp"
@@ -23,22 +24,30 @@ struct Variants {
 std::optional<Refusal> load(const Problem& problem, const Blueprint& blueprint, Device& device,
                             std::size_t max_workspace_bytes, Variants& variants) {
   variants = {};
-  std::string first_identity;
+  std::vector<std::unique_ptr<Recipe>> recipes;
   for (const Alignment alignment : {Alignment::vector, Alignment::element}) {
-    const auto resolved = operation_of(problem).resolve(problem, blueprint, device.hardware(),
-                                                        {alignment, max_workspace_bytes});
+    auto resolved = operation_of(problem).resolve(problem, blueprint, device.hardware(),
+                                                  {alignment, max_workspace_bytes});
     if (const Refusal* refusal = std::get_if<Refusal>(&resolved)) return *refusal;
-    const Recipe& recipe = *std::get<0>(resolved);
-    if (alignment == Alignment::element && recipe.identity() == first_identity) break;
-    auto loaded = recipe.load(device);
-    if (const Refusal* refusal = std::get_if<Refusal>(&loaded)) return *refusal;
-    variants.element = std::move(std::get<0>(loaded));
-    if (alignment == Alignment::vector) {
-      variants.vector = variants.element;
-      variants.workspace_bytes = recipe.workspace_bytes();
-      first_identity = recipe.identity();
+    recipes.push_back(std::move(std::get<0>(resolved)));
+  }
+  if (recipes.back()->identity() == recipes.front()->identity()) recipes.pop_back();
+
+  // Side by side. Loading waits for each, and meets any error again.
+  std::vector<std::future<void>> compiling;
+  for (const auto& recipe : recipes) {
+    for (const KernelSpec& spec : recipe->kernels()) {
+      if (!device.is_ready(spec))
+        compiling.push_back(std::async(std::launch::async, [&device, spec] { device.compile(spec); }));
     }
   }
+  for (const auto& recipe : recipes) {
+    auto loaded = recipe->load(device);
+    if (const Refusal* refusal = std::get_if<Refusal>(&loaded)) return *refusal;
+    variants.element = std::move(std::get<0>(loaded));
+    if (!variants.vector) variants.vector = variants.element;
+  }
+  variants.workspace_bytes = recipes.front()->workspace_bytes();
   return {};
 }
 

@@ -36,8 +36,10 @@ class GpuDevice : public Device {
   void download(void* target, const void* source, std::size_t bytes) override { copy(target, source, bytes); }
 
   void compile(const KernelSpec& spec) override {
-    if (!find_loaded(key_of(spec))) compiler_.compile(spec);
+    if (!is_ready(spec)) compiler_.compile(spec);
   }
+
+  bool is_ready(const KernelSpec& spec) override { return find_loaded(key_of(spec)) != nullptr; }
 
   /// Modules stay loaded, because an application's graph may outlive the plan whose kernel it holds.
   std::shared_ptr<const Kernel> load(const KernelSpec& spec) override {

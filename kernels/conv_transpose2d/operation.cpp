@@ -53,11 +53,15 @@ class ConvOperation final : public Operation {
                               of(p.stride), of(p.padding), of(p.dilation)};
     };
     launch_map<reference::element>(
-        device, "kernels/conv_transpose2d/reference.cuh", "conv_reference",
+        device, reference_kernels().front(),
         reference::Params{problem.tensors().output.elements(), inputs[0], inputs[1],
                           p.bias ? inputs[2] : nullptr, output, static_cast<int>(p.dtype),
                           p.layout == Layout::nhwc, static_cast<int>(p.c), static_cast<int>(p.out_c),
                           static_cast<int>(p.groups), along(&Extent::h), along(&Extent::w)});
+  }
+
+  std::vector<KernelSpec> reference_kernels() const override {
+    return {{.source = "kernels/conv_transpose2d/reference.cuh", .entry = "conv_reference"}};
   }
 };
 

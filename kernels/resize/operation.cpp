@@ -37,6 +37,8 @@ class ResizeOperation final : public Operation {
     resize::compute_reference(device, problem.as<ResizeProblem>(), direction_, inputs[0], output);
   }
 
+  std::vector<KernelSpec> reference_kernels() const override { return {resize::reference_kernel()}; }
+
   bool is_exact(const Problem& problem) const override { return job(problem).copies(); }
 
  private:

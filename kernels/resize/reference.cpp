@@ -102,8 +102,7 @@ void compute_reference(Device& device, const ResizeProblem& problem, Direction d
       .written_width = written.w,
       .taps = tap_count(problem.mode),
       .dtype = static_cast<int>(problem.dtype)};
-  launch_map<device::resize_reference::element>(device, "kernels/resize/device/reference.cuh",
-                                                "tilesweep_resize_reference", params);
+  launch_map<device::resize_reference::element>(device, reference_kernel(), params);
   device.synchronize();
 }
 

@@ -5,6 +5,10 @@
 
 namespace tilesweep::resize {
 
+inline KernelSpec reference_kernel() {
+  return {.source = "kernels/resize/device/reference.cuh", .entry = "tilesweep_resize_reference"};
+}
+
 /// The float64 result. It follows the definition literally, and shares no arithmetic with the kernels.
 void compute_reference(Device& device, const ResizeProblem& problem, Direction direction, const void* input,
                        double* output);

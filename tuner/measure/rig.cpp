@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tilesweep/cost_model/statistics.hpp"
+#include "tilesweep/kernels/backends/gpu_timer.hpp"
 #include "tilesweep/kernels/harness/probes.hpp"
 
 namespace tilesweep {
@@ -23,7 +24,7 @@ const char* own_trouble(const Series& series, const Measurement& result) {
 
 Rig::Rig(Device& device, const TimingSettings& settings) : device(device), settings(settings) {
   compiler.submit(CheckKernels::specs(), CompilePool::now);
-  compiler.submit(std::array{StreamKernel::spec(), empty_probe_spec()}, CompilePool::now);
+  compiler.submit(std::array{StreamKernel::spec(), empty_probe_spec(), gate_kernel()}, CompilePool::now);
 }
 
 void Rig::prepare(const Operation& operation, const TuningTask& task) {

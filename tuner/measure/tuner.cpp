@@ -212,6 +212,7 @@ void Tuner::compile_ceilings_ahead() { state_->rig.compiler.submit(ceiling_kerne
 
 void Tuner::compile_ahead(const Operation& operation, const TuningTask& task) {
   if (task.singly || state_->device->hardware().is_cpu()) return;
+  state_->rig.compiler.submit(operation.reference_kernels(), CompilePool::now);
   std::vector<Candidate> candidates = gather_candidates(operation, task, state_->device->hardware());
   const auto is_seed = [&](const Candidate& c) {
     return std::ranges::find_first_of(c.blueprints, task.seeds) != c.blueprints.end();
