@@ -41,4 +41,14 @@ Words Record::words() const {
   return words;
 }
 
+std::string Record::brief_text() const {
+  const Words all = words();
+  Words needed;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const Field& field = (*schema_)[index];
+    if (field.rule.required || values_[index] != field.fallback) needed.push_back(all[index]);
+  }
+  return join_words(needed);
+}
+
 }  // namespace tilesweep

@@ -116,6 +116,8 @@ class Record {
   /// Every key, in canonical spelling.
   Words words() const;
   std::string text() const { return join_words(words()); }
+  /// Without the keys that may be left out.
+  std::string brief_text() const;
 
   auto operator<=>(const Record&) const = default;
 

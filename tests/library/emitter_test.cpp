@@ -40,7 +40,24 @@ TEST(emitter, tree_carries_the_winners_to_unseen_problems) {
   EXPECT_EQ(emitted.section.blueprints.size(), 2U);
   EXPECT_LT(emitted.validation->tree.mean, 0.03);
   EXPECT_EQ(emitted.section.entries[0],
-            (TableEntry{upsample(2, 64).record().text(), with_rows(1).text(), 10}));
+            (TableEntry{"c=2 in=64x64 out=128x128 mode=bilinear", "planes=1", 10}));
+}
+
+TEST(emitter, winner_with_every_key_at_its_default_is_an_entry_too) {
+  SweptOperation swept = sweep_of(1, two_regimes);
+  swept.blueprints[0] = Record::of(ResizeBlueprint{}).text();
+  const Table table({emit_section(swept, nullptr).section});
+  const Selection selection = select(upsample(2, 64), Strategy::table, nvidia_limits(), table);
+  EXPECT_EQ(selection.source, Source::entry);
+  EXPECT_EQ(selection.blueprint, Record::of(ResizeBlueprint{}));
+}
+
+TEST(emitter, regenerating_knows_an_entry_in_any_spelling) {
+  TableSection current = empty_section(nvidia_limits());
+  current.entries = {{upsample(2, 64).record().text(), with_rows(2).text(), 10.02}};
+  const EmittedSection next = emit_section(sweep_of(1, [](int) { return Times{10, 10.02}; }), &current);
+  EXPECT_EQ(pick(next, 2), with_rows(2));
+  EXPECT_TRUE(next.changes.empty());
 }
 
 TEST(emitter, cross_validation_judges_a_tree_on_problems_that_it_never_saw) {

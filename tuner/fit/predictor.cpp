@@ -10,7 +10,7 @@ namespace {
 
 using Kind = Slowdowns::Kind;
 
-constexpr std::size_t most_config_words = 32;
+constexpr std::size_t most_config_words = 34;
 /// The model is to tell good from mediocre, not bad from worse.
 constexpr float worst_loss = 0.7F;
 constexpr float loss_of_half_weight = 0.2F;

@@ -19,22 +19,33 @@ double tolerance(const SweptResult& a, const SweptResult& b) {
 
 double rounded_to_ns(double time_us) { return std::round(time_us * 1e3) / 1e3; }
 
+/// As an entry spells it. Text that this build cannot read stays as it is, and so matches nothing.
+std::string briefly(const Schema& schema, const std::string& text) {
+  try {
+    return Record(schema, split_words(text)).brief_text();
+  } catch (const InputError&) {
+    return text;
+  }
+}
+
 TableEntry entry_for(const SweptOperation& swept, const SweptProblem& problem, const TableEntry* current,
                      std::vector<ChangedPick>& changes) {
   const SweptResult& winner = problem.winner;
-  TableEntry entry{problem.problem.record().text(), swept.blueprints[winner.blueprint],
+  const Schema& schema = operation_of(problem.problem).blueprint_schema();
+  TableEntry entry{problem.problem.record().brief_text(), briefly(schema, swept.blueprints[winner.blueprint]),
                    rounded_to_ns(winner.time_us)};
   if (current == nullptr) return entry;
+  const std::string pick = briefly(schema, current->blueprint);
   const auto old = std::ranges::find_if(problem.results, [&](const SweptResult& result) {
-    return result.status == Status::ok && swept.blueprints[result.blueprint] == current->blueprint;
+    return result.status == Status::ok && briefly(schema, swept.blueprints[result.blueprint]) == pick;
   });
   if (old == problem.results.end()) {
-    changes.push_back({entry.problem, current->blueprint, entry.blueprint});
+    changes.push_back({entry.problem, pick, entry.blueprint});
   } else if (old->time_us > winner.time_us * (1 + tolerance(*old, winner))) {
-    changes.push_back({entry.problem, current->blueprint, entry.blueprint, old->time_us / winner.time_us});
+    changes.push_back({entry.problem, pick, entry.blueprint, old->time_us / winner.time_us});
   } else {
     const bool same_time = std::abs(old->time_us / current->time_us - 1) <= tolerance(*old, *old);
-    entry = {entry.problem, current->blueprint, same_time ? current->time_us : rounded_to_ns(old->time_us)};
+    entry = {entry.problem, pick, same_time ? current->time_us : rounded_to_ns(old->time_us)};
   }
   return entry;
 }
@@ -105,12 +116,13 @@ std::string score_line(std::string_view name, const Score& score) {
 EmittedSection emit_section(const SweptOperation& swept, const TableSection* current) {
   EmittedSection emitted{{swept.hardware.model, swept.hardware.architecture, swept.operation,
                           swept.kernel_hash, choice_name(swept.cache)}};
-  std::map<std::string_view, const TableEntry*> entries;
+  const Schema& schema = find_operation(swept.operation).operation.problem_type().schema;
+  std::map<std::string, const TableEntry*> entries;
   if (current != nullptr) {
-    for (const TableEntry& entry : current->entries) entries[entry.problem] = &entry;
+    for (const TableEntry& entry : current->entries) entries[briefly(schema, entry.problem)] = &entry;
   }
   for (const SweptProblem& problem : swept.problems) {
-    const auto old = entries.find(problem.problem.record().text());
+    const auto old = entries.find(problem.problem.record().brief_text());
     emitted.section.entries.push_back(
         entry_for(swept, problem, old != entries.end() ? old->second : nullptr, emitted.changes));
   }

@@ -15,7 +15,7 @@ namespace tilesweep_table {
 
 template <class T> struct List { const T* data = nullptr; unsigned size = 0; };
 
-// A swept problem, its winner, and the winner's median time.
+// A swept problem, its winner, and the winner's median time. A key that is left out has its default.
 struct Entry { const char* problem; const char* blueprint; double time_us; };
 
 // For other problems, a decision tree in pre-order. A branch is followed by its subtree for
