@@ -59,6 +59,16 @@ def resize(rng: random.Random) -> Problem | None:
     return {"n": n, "c": c, "in": text(source), "out": text(target), "mode": mode, "align_corners": aligned}
 
 
+def irregular(rng: random.Random, problem: Problem) -> Problem | None:
+    """The same mode, with any batch, channel count, extent and ratio."""
+    n, c = int(log_uniform(rng, 1, 33)), int(log_uniform(rng, 1, 2049))
+    source, scale = any_extent(rng, 8, 2200), log_uniform(rng, 0.25, 4)
+    height, width = (max(round(side * scale * log_uniform(rng, 0.9, 1.1)), 1) for side in source)
+    if not 1 << 20 < n * c * (math.prod(source) + height * width) <= MOST_ELEMENTS:
+        return None
+    return problem | {"n": n, "c": c, "in": text(source), "out": text((height, width))}
+
+
 def conv_transpose2d(rng: random.Random) -> Problem | None:
     kernel, stride, padding, output_padding = rng.choices(
         [(2, 2, 0, 0), (4, 2, 1, 0), (3, 2, 1, 1), (3, 1, 1, 0), (5, 2, 2, 1), (4, 4, 0, 0), (8, 4, 2, 0)],
@@ -90,11 +100,14 @@ DRAWS: dict[str, Callable[[random.Random], Problem | None]] = {
 }
 
 
-def draw_tables(op: str, count: int, seed: int) -> list[str]:
+def draw_tables(op: str, count: int, seed: int, irregulars: bool) -> list[str]:
     rng = random.Random(f"{op} {seed}")
     tables: dict[str, None] = {}
     while len(tables) < count:
-        if shape := DRAWS[op](rng):
+        shape = DRAWS[op](rng)
+        if shape and irregulars:
+            shape = irregular(rng, shape)
+        if shape:
             dtype = rng.choices(["f32", "f16", "bf16"], [2, 2, 1])[0]
             problem = {"op": op, **shape, "dtype": dtype, "layout": rng.choice(["nchw", "nhwc"])}
             tables["".join(f"{key} = {json.dumps(value)}\n" for key, value in problem.items())] = None
@@ -108,9 +121,13 @@ def main() -> None:
         "--count", type=int, default=300, choices=range(1, 10001), metavar="N", help="for each operation"
     )
     parser.add_argument("--seed", type=int, default=1, help="1 gives the problems of the default table")
+    parser.add_argument("--irregular", action="store_true", help="resize only: any channels, extents and ratios")
     options = parser.parse_args()
-    for op in options.op or DRAWS:
-        for table in draw_tables(op, options.count, options.seed):
+    allowed = [op for op, draw in DRAWS.items() if draw is resize or not options.irregular]
+    if not set(options.op or ()) <= set(allowed):
+        parser.error(f"--irregular is for {' and '.join(allowed)}")
+    for op in options.op or allowed:
+        for table in draw_tables(op, options.count, options.seed, options.irregular):
             print(f"[[problems]]\n{table}")
 
 
