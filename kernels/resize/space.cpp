@@ -102,6 +102,25 @@ bool is_promising(const Job& job, const ResizeBlueprint& form, const Config& con
            reloads_rows || stages_in_vain);
 }
 
+/// With more shared memory, too few cubes share a multiprocessor.
+bool fits(const Job& job, const Hardware& hardware, const ResizeBlueprint& blueprint) {
+  const OrRefusal<Geometry> laid_out = lay_out(job, blueprint, hardware, Alignment::vector);
+  const auto* geometry = std::get_if<Geometry>(&laid_out);
+  return geometry != nullptr && geometry->shape.shared_bytes <= blueprint.planes * hardware.plane_size * 400;
+}
+
+void add_burst(const Job& job, ResizeBlueprint blueprint, std::vector<ResizeBlueprint>& space) {
+  blueprint.burst_mib = growth(job) < 32 ? 2 : 1;
+  if (growth(job) >= 3 && !is_small(job)) space.push_back(blueprint);
+}
+
+/// Where rows are poorly aligned, and stores are much of the traffic.
+bool wants_bulk(const Job& job, const Config& config) {
+  if (config.pool_lanes > 0 || config.exchange || config.schedule == kernel::loop) return false;
+  return job.written_row() * job.element_size % 16 != 0 &&
+         2 * job.written_row() * job.rows.written_extent() >= job.source_row() * job.rows.source_extent();
+}
+
 /// Adds the ways to launch one unit shape. `thoroughly` is for problems with few shapes.
 void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blueprint, const Config& config,
                   bool thoroughly, std::vector<ResizeBlueprint>& space) {
@@ -128,15 +147,32 @@ void add_launches(const Job& job, const Hardware& hardware, ResizeBlueprint blue
         blueprint.rows = count;
         blueprint.planes = ceil_div(units, hardware.plane_size);
         blueprint.prefetch = prefetch;
-        const OrRefusal<Geometry> geometry = lay_out(job, blueprint, hardware, Alignment::vector);
-        const auto* fits = std::get_if<Geometry>(&geometry);
-        if (fits == nullptr || fits->shape.shared_bytes > units * 400) continue;
+        if (!fits(job, hardware, blueprint)) continue;
         space.push_back(blueprint);
-        if (growth(job) < 3 || is_small(job) || config.staged || units != 128 ||
-            prefetch != prefetches.front())
-          continue;
-        space.push_back(blueprint);
-        space.back().burst_mib = growth(job) < 32 ? 2 : 1;
+        if (units != 128 || prefetch != prefetches.front()) continue;
+        if (!config.staged) add_burst(job, blueprint, space);
+        ResizeBlueprint bulk = blueprint;
+        bulk.bulk = true;
+        if (wants_bulk(job, config) && fits(job, hardware, bulk)) space.push_back(bulk);
+      }
+    }
+  }
+}
+
+void add_flat(const Job& job, const Hardware& hardware, std::vector<ResizeBlueprint>& space) {
+  for (const std::int64_t bytes : {16, 8}) {
+    for (const std::int64_t cols : {1, 2, 4}) {
+      for (const std::int64_t units : {128, 256}) {
+        for (const std::int64_t prefetch : {0, 1}) {
+          const ResizeBlueprint blueprint{.planes = ceil_div(units, hardware.plane_size),
+                                          .cols = cols,
+                                          .schedule = Schedule::flat,
+                                          .vector_bytes = bytes,
+                                          .prefetch = prefetch};
+          if (!fits(job, hardware, blueprint)) continue;
+          space.push_back(blueprint);
+          if (bytes == 16 && units == 128 && prefetch == 0) add_burst(job, blueprint, space);
+        }
       }
     }
   }
@@ -175,6 +211,7 @@ std::vector<ResizeBlueprint> blueprint_space(const Job& job, const Hardware& har
       if (std::find(space.begin(), space.end(), blueprint) == space.end()) space.push_back(blueprint);
     }
   }
+  if (job.copies()) add_flat(job, hardware, space);
   return space;
 }
 
