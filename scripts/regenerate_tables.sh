@@ -10,7 +10,9 @@ cd "$(dirname "$0")/.."
 scripts/build.sh
 {
   cat sweeps/grids/scorecard_*.toml
-  scripts/random_grid.py
+  scripts/random_grid.py --op resize --op resize_backward --count 600
+  scripts/random_grid.py --irregular --count 100
+  scripts/random_grid.py --op conv_transpose2d --count 500
 } >build/default_grid.toml
 build/tilesweep sweep build/default_grid.toml --db "$database" --label default-table "$@"
 build/tilesweep emit --db "$database" --run default-table --output tuner/tables/default.hpp

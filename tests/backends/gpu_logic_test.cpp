@@ -141,7 +141,9 @@ TEST_F(shared_backend_code, a_capture_that_throws_is_ended) {
 }
 
 TEST_F(shared_backend_code, a_kernel_is_loaded_once) {
+  EXPECT_FALSE(device.is_ready(gate_kernel()));
   EXPECT_EQ(device.load(gate_kernel()), device.load(gate_kernel()));
+  EXPECT_TRUE(device.is_ready(gate_kernel()));
   EXPECT_THAT(driver.log, ElementsAre("load"));
 }
 

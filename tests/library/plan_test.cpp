@@ -1,3 +1,4 @@
+#include <condition_variable>
 #include <thread>
 
 #include "cli_support/temp_folder.hpp"
@@ -23,7 +24,7 @@ constexpr ResizeProblem ramp{.c = 1, .in = {1, 2}, .out = {1, 4}};
 const PlanOptions on_cpu{.device = "cpu"};
 
 /// An operation's kernels that do nothing but note which of them was launched.
-class NotingDevice final : public CpuDevice {
+class NotingDevice : public CpuDevice {
  public:
   NotingDevice() : CpuDevice({.name = "noting", .hardware = nvidia_limits()}) {}
 
@@ -61,6 +62,25 @@ TEST(plan, serves_many_threads_at_once) {
       }
     });
   }
+}
+
+TEST(plan, compiles_its_two_variants_side_by_side) {
+  struct Meeting final : NotingDevice {
+    bool is_ready(const KernelSpec&) override { return false; }
+    void compile(const KernelSpec&) override {
+      std::unique_lock lock(mutex);
+      ++arrived;
+      arrival.notify_all();
+      met += arrival.wait_for(lock, std::chrono::seconds(30), [&] { return arrived == 2; }) ? 1 : 0;
+    }
+    std::mutex mutex;
+    std::condition_variable arrival;
+    int arrived = 0;
+    int met = 0;
+  };
+  const auto device = std::make_shared<Meeting>();
+  const Plan plan(ResizeProblem{.c = 64, .in = {8, 8}, .out = {16, 16}, .layout = Layout::nhwc}, device);
+  EXPECT_EQ(device->met, 2);
 }
 
 TEST(plan, launch_takes_the_variant_that_the_pointers_allow_and_loads_nothing) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <map>
 
 #include "tilesweep/cost_model/names.hpp"
@@ -92,10 +93,11 @@ void add_tree(const SweptOperation& swept, const TableSection* current, EmittedS
   // A tree that was fitted to these very times gains about this much from fitting their noise.
   constexpr double noise_allowance = 0.005;
   const Slowdowns slowdowns = find_slowdowns(swept, find_operation(swept.operation));
+  auto tree = std::async(std::launch::async, [&] { return fit_tree(slowdowns, rows_of(slowdowns.rows)); });
   emitted.validation = cross_validate(slowdowns);
   if (emitted.validation->tree.mean > emitted.validation->throughput.mean + noise_allowance) return;
   TableSection& section = emitted.section;
-  store_tree(fit_tree(slowdowns, rows_of(slowdowns.rows)), swept, slowdowns, section);
+  store_tree(tree.get(), swept, slowdowns, section);
   emitted.kept_tree = current != nullptr && mean_slowdown(*current, swept, slowdowns) <=
                                                 mean_slowdown(section, swept, slowdowns) + noise_allowance;
   if (emitted.kept_tree) {
