@@ -188,6 +188,16 @@ std::int64_t size_outbox(const Job& job, const Config& config, Params& p) {
   return p.depth * mirror(job, p.rows, width, job.written_row(), p.written_image_bytes, p.outbox);
 }
 
+/// The last step of every layout. Bursts are planned only for a count of cubes that the device accepts.
+OrRefusal<Geometry> fit_cubes(const ResizeBlueprint& blueprint, const Hardware& hardware,
+                              const Config& config, Params p, std::int64_t cubes, std::int64_t units,
+                              std::int64_t shared_bytes) {
+  const OrRefusal<LaunchShape> shape = fit_launch(hardware, cubes, units, shared_bytes);
+  if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
+  p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
+  return Geometry{config, p, std::get<LaunchShape>(shape)};
+}
+
 OrRefusal<Geometry> lay_out_flat(const ResizeBlueprint& blueprint, const Hardware& hardware,
                                  const Config& config, Params p) {
   p.flat = {Divisor::of(p.written_row), Divisor::of(p.written_rows),
@@ -196,10 +206,7 @@ OrRefusal<Geometry> lay_out_flat(const ResizeBlueprint& blueprint, const Hardwar
   p.prefetch = std::min(p.prefetch, 1);
   const std::int64_t units = blueprint.planes * hardware.plane_size;
   const std::int64_t cubes = ceil_div(p.flat.elements, units * unit_values(config));
-  const OrRefusal<LaunchShape> shape = fit_launch(hardware, cubes, units, 0);
-  if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
-  p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
-  return Geometry{config, p, std::get<LaunchShape>(shape)};
+  return fit_cubes(blueprint, hardware, config, p, cubes, units, 0);
 }
 
 }  // namespace
@@ -210,8 +217,8 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
   if (const auto* refusal = std::get_if<Refusal>(&shaped)) return *refusal;
   const auto& config = std::get<Config>(shaped);
 
-  Params p{.source_image_bytes = job.rows.source_extent() * job.source_row() * job.element_size,
-           .written_image_bytes = job.rows.written_extent() * job.written_row() * job.element_size,
+  Params p{.source_image_bytes = job.source_image() * job.element_size,
+           .written_image_bytes = job.written_image() * job.element_size,
            .images = static_cast<int>(job.problem.images()),
            .source_rows = static_cast<int>(job.rows.source_extent()),
            .written_rows = static_cast<int>(job.rows.written_extent()),
@@ -261,10 +268,7 @@ OrRefusal<Geometry> lay_out(const Job& job, const ResizeBlueprint& blueprint, co
     p.outbox.start = static_cast<device::u32>(round_up(shared_bytes, 16));
     shared_bytes = round_up(shared_bytes, 16) + outbox_bytes;
   }
-  const OrRefusal<LaunchShape> shape = fit_launch(hardware, cubes, units, shared_bytes);
-  if (const auto* refusal = std::get_if<Refusal>(&shape)) return *refusal;
-  p.burst = plan_bursts(blueprint.burst_mib << 20, cubes, hardware, p);
-  return Geometry{config, p, std::get<LaunchShape>(shape)};
+  return fit_cubes(blueprint, hardware, config, p, cubes, units, shared_bytes);
 }
 
 }  // namespace tilesweep::resize

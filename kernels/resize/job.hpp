@@ -23,7 +23,9 @@ struct Job {
   /// In elements.
   std::int64_t source_row() const { return columns.source_extent() * channels; }
   std::int64_t written_row() const { return columns.written_extent() * channels; }
-  bool shrinks() const { return source_row() * rows.source_extent() > written_row() * rows.written_extent(); }
+  std::int64_t source_image() const { return rows.source_extent() * source_row(); }
+  std::int64_t written_image() const { return rows.written_extent() * written_row(); }
+  bool shrinks() const { return source_image() > written_image(); }
   Axis forward_rows() const { return {problem, &Extent::h, Direction::forward}; }
 
   ResizeProblem problem;

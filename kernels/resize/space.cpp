@@ -25,15 +25,12 @@ std::vector<ResizeBlueprint> cpu_space(const Hardware& hardware) {
 
 /// Its time is that of one unit's chain of rows, and not of its bytes.
 bool is_small(const Job& job) {
-  const std::int64_t elements =
-      job.source_row() * job.rows.source_extent() + job.written_row() * job.rows.written_extent();
+  const std::int64_t elements = job.source_image() + job.written_image();
   return job.problem.images() * elements * job.element_size < std::int64_t{4} << 20;
 }
 
 /// How many bytes are written for each that is read.
-std::int64_t growth(const Job& job) {
-  return job.written_row() * job.rows.written_extent() / (job.source_row() * job.rows.source_extent());
-}
+std::int64_t growth(const Job& job) { return job.written_image() / job.source_image(); }
 
 /// Ways to divide a row among units.
 std::vector<ResizeBlueprint> unit_forms(const Job& job) {
@@ -117,8 +114,7 @@ void add_burst(const Job& job, ResizeBlueprint blueprint, std::vector<ResizeBlue
 /// Where rows are poorly aligned, and stores are much of the traffic.
 bool wants_bulk(const Job& job, const Config& config) {
   if (config.pool_lanes > 0 || config.exchange || config.schedule == kernel::loop) return false;
-  return job.written_row() * job.element_size % 16 != 0 &&
-         2 * job.written_row() * job.rows.written_extent() >= job.source_row() * job.rows.source_extent();
+  return job.written_row() * job.element_size % 16 != 0 && 2 * job.written_image() >= job.source_image();
 }
 
 /// Adds the ways to launch one unit shape. `thoroughly` is for problems with few shapes.

@@ -163,8 +163,8 @@ OrRefusal<Config> shape_flat(const Job& job, const ResizeBlueprint& blueprint, s
                              Alignment alignment) {
   if (!job.copies()) return Refusal{"schedule=flat is for the nearest modes, forward"};
   if (blueprint.residence == Residence::smem) return Refusal{"schedule=flat needs residence=in_place"};
-  const std::int64_t written = job.problem.images() * job.rows.written_extent() * job.written_row();
-  const std::int64_t read = job.problem.images() * job.rows.source_extent() * job.source_row();
+  const std::int64_t written = job.problem.images() * job.written_image();
+  const std::int64_t read = job.problem.images() * job.source_image();
   if (std::max(read, written) > max_flat_elements)
     return over_limit(std::max(read, written), "elements of a tensor in the flat schedule",
                       max_flat_elements);
