@@ -29,16 +29,16 @@ std::string briefly(const Schema& schema, const std::string& text) {
   }
 }
 
-TableEntry entry_for(const SweptOperation& swept, const SweptProblem& problem, const TableEntry* current,
-                     std::vector<ChangedPick>& changes) {
+/// `blueprints` are the sweep's, as an entry spells them.
+TableEntry entry_for(const std::vector<std::string>& blueprints, const SweptProblem& problem,
+                     const TableEntry* current, std::vector<ChangedPick>& changes) {
   const SweptResult& winner = problem.winner;
-  const Schema& schema = operation_of(problem.problem).blueprint_schema();
-  TableEntry entry{problem.problem.record().brief_text(), briefly(schema, swept.blueprints[winner.blueprint]),
+  TableEntry entry{problem.problem.record().brief_text(), blueprints[winner.blueprint],
                    rounded_to_ns(winner.time_us)};
   if (current == nullptr) return entry;
-  const std::string pick = briefly(schema, current->blueprint);
+  const std::string pick = briefly(operation_of(problem.problem).blueprint_schema(), current->blueprint);
   const auto old = std::ranges::find_if(problem.results, [&](const SweptResult& result) {
-    return result.status == Status::ok && briefly(schema, swept.blueprints[result.blueprint]) == pick;
+    return result.status == Status::ok && blueprints[result.blueprint] == pick;
   });
   if (old == problem.results.end()) {
     changes.push_back({entry.problem, pick, entry.blueprint});
@@ -118,15 +118,20 @@ std::string score_line(std::string_view name, const Score& score) {
 EmittedSection emit_section(const SweptOperation& swept, const TableSection* current) {
   EmittedSection emitted{{swept.hardware.model, swept.hardware.architecture, swept.operation,
                           swept.kernel_hash, choice_name(swept.cache)}};
-  const Schema& schema = find_operation(swept.operation).operation.problem_type().schema;
+  const Operation& operation = find_operation(swept.operation).operation;
+  std::vector<std::string> blueprints(swept.blueprints.size());
+  std::ranges::transform(swept.blueprints, blueprints.begin(), [&](const std::string& text) {
+    return briefly(operation.blueprint_schema(), text);
+  });
   std::map<std::string, const TableEntry*> entries;
   if (current != nullptr) {
-    for (const TableEntry& entry : current->entries) entries[briefly(schema, entry.problem)] = &entry;
+    for (const TableEntry& entry : current->entries)
+      entries[briefly(operation.problem_type().schema, entry.problem)] = &entry;
   }
   for (const SweptProblem& problem : swept.problems) {
     const auto old = entries.find(problem.problem.record().brief_text());
     emitted.section.entries.push_back(
-        entry_for(swept, problem, old != entries.end() ? old->second : nullptr, emitted.changes));
+        entry_for(blueprints, problem, old != entries.end() ? old->second : nullptr, emitted.changes));
   }
   if (swept.problems.size() >= EmittedSection::least_problems_for_tree) add_tree(swept, current, emitted);
   return emitted;
